@@ -1,0 +1,44 @@
+import type { Fault } from "../core/errors.ts";
+import type { Role, Usage } from "../core/events.ts";
+import type { Health } from "../core/health.ts";
+
+export interface AgentRequest {
+  /** A generator may edit and run commands. An evaluator has only its MCP tools. A drafter may also read files. */
+  role: Role;
+  prompt: string;
+  /** Standing instructions, added to the agent's own. */
+  system?: string;
+  model?: string;
+  /** Names the saved prompt and the log, such as `generator-attempt-2`. */
+  label: string;
+  /** Carry on this conversation with `prompt` here; if the agent has lost it, start afresh with the outer prompt. */
+  resume?: { conversation: string; prompt: string; total?: Usage };
+  /** Streamable HTTP MCP servers, by name. */
+  mcp?: Record<string, string>;
+  /** A program to ask before each tool call, for an agent that has hooks. It reads the call as JSON on stdin. */
+  hook?: { file: string; args: string[] };
+  /** What is left of the run's budget, for an agent that can stop itself. */
+  maxCostUsd?: number;
+  env?: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+export type AgentResult =
+  /** `text` is its last message, or a custom command's output. */
+  | { kind: "done"; text: string }
+  /** It started work and did not finish. */
+  | { kind: "cut-short"; reason: "timeout" | "idle" | "exit" | "budget"; message: string; details: string; log: string }
+  | { kind: "fault"; fault: Fault };
+
+/** A coding agent. `run` saves the prompt and log, emits the `agent.*` events and waits out rate limits. */
+export interface Agent {
+  name: string;
+  /** After `HARNESS_MODEL`, `HARNESS_FIX_MODEL` and `HARNESS_NO_MODEL_SWITCH`. Absent: the agent's own choice. */
+  models: { main?: string; fix?: string };
+  can: { resume: boolean; hook: boolean };
+  run(request: AgentRequest): Promise<AgentResult>;
+  /** Installed and logged in, as far as can be told with no request to a model. */
+  health(): Promise<Health[]>;
+  /** One tiny request, which shows up an expired login, an empty balance or an unknown model. */
+  probe(signal: AbortSignal): Promise<Fault | undefined>;
+}

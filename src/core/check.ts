@@ -1,0 +1,52 @@
+import type { OpenFinding, Outcome, Stage } from "./outcome.ts";
+
+export interface FileChange {
+  /** Relative to the workspace, with forward slashes; `../` leads to the rest of the repository. */
+  path: string;
+  /** A rename is a deletion and an addition. */
+  status: "added" | "modified" | "deleted";
+  kind: "file" | "symlink" | "submodule";
+}
+
+/** What the agent has done to the project since the step began. The new contents are in the working tree. */
+export interface WorkDiff {
+  changes: FileChange[];
+  /** Files that the agent wrote and git ignores. */
+  ignored: string[];
+  /** The user's version of each path, in one git call. A path that did not exist is left out. */
+  readBase(paths: string[]): Promise<Map<string, Buffer>>;
+}
+
+/** The work being judged. */
+export interface Candidate {
+  /** 0 outside an attempt: in the baseline and in `validate`. */
+  attempt: number;
+  /** When the attempt began, in epoch milliseconds. */
+  startedAt: number;
+  /** What the previous attempt left open. */
+  open: readonly OpenFinding[];
+  /** Absent in `validate`, where no agent has worked. */
+  diff?: WorkDiff;
+  /** Saves aside and reverts whatever has changed the tree during this check, and lists the paths. */
+  undoEdits(): Promise<string[]>;
+}
+
+/** The engine's unit of judgement. A stage is a list of these. */
+export interface Check {
+  /** Stable and unique, such as `static` or `command:build`. */
+  id: string;
+  stage: Exclude<Stage, "generate">;
+  /**
+   * What an earlier failure in the same attempt does to this check.
+   * `instant`: it always runs. `quick`: it runs unless an `instant` or a `blocking` check failed. `slow`: it is skipped.
+   */
+  cost: "instant" | "quick" | "slow";
+  /** Nothing but `instant` checks can run after this one fails. */
+  blocking?: boolean;
+  /**
+   * What happens when it changes the tree. `keep`: the change joins the work and the checks start again.
+   * `keep-once`: the same, but this check is not repeated. By default the change is undone.
+   */
+  rewrites?: "keep" | "keep-once";
+  run(candidate: Candidate): Promise<Outcome>;
+}

@@ -1,0 +1,33 @@
+import type { OpenFinding } from "./outcome.ts";
+import type { Step } from "./step.ts";
+
+/** A question that only a person can answer. */
+export interface Gate {
+  id: string;
+  type: "human-verify" | "decision" | "human-action";
+  title: string;
+  /** What was done and what is awaited, a line each. */
+  lines: string[];
+  options?: string[];
+  /** The commit that an approval would belong to. */
+  commit: string;
+}
+
+export type GateDecision =
+  { kind: "approve"; choice?: string } | { kind: "revise"; text: string } | { kind: "reject"; reason?: string };
+
+export type GateMoment =
+  /** Before work on an undelivered step begins or continues. */
+  | { at: "before-step"; step: Step }
+  /** After a failed attempt's checkpoint. */
+  | { at: "after-attempt"; step: Step; findings: readonly OpenFinding[] }
+  /** After a step has passed, in this run or an earlier one. Asked again after each revision. */
+  | { at: "after-step"; step: Step; last: boolean };
+
+export type GateAnswer =
+  /** `guidance` goes into the agent's next prompts. */
+  | { kind: "proceed"; guidance?: string }
+  /** Work on the step again with a fresh budget. */
+  | { kind: "revise"; guidance: string }
+  | { kind: "pause"; gate: Gate }
+  | { kind: "rejected"; reason: string };

@@ -1,0 +1,29 @@
+import type { Supervisor } from "../process/types.ts";
+import type { Recipe } from "../recipe/types.ts";
+import type { Emit, Mode } from "./events.ts";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** What every stage of one invocation shares. */
+export interface Session {
+  mode: Mode;
+  recipe: Recipe;
+  /** The project under test, and every command's working directory. */
+  workspace: string;
+  /** This run's artifacts. The agent can delete the folder at any time, so write with `writeArtifact`. */
+  runDir: string;
+  /** Private state of this workspace, shared by its runs and out of reach of `git clean`. */
+  stateDir: string;
+  /** Private state of this run, likewise. */
+  runStateDir: string;
+  /** The caller's environment, secrets included. Children get theirs from the supervisor. */
+  env: Environment;
+  supervisor: Supervisor;
+  emit: Emit;
+  signal: AbortSignal;
+  /**
+   * Queues a file of the harness's own (workspace-relative; `null` deletes it) for a commit after the next checkpoint.
+   * Outside `run` it does nothing.
+   */
+  record(path: string, content: string | null): void;
+}

@@ -1,0 +1,18 @@
+import type { Command, Contract, StaticChecks } from "../recipe/types.ts";
+
+/** One unit of delivery with its own attempt budget: an increment of a recipe or a task of a plan. */
+export interface Step {
+  /** Stable between runs and machines. For an increment it is the brief's project-relative path. */
+  id: string;
+  title: string;
+  /** What the agent is asked to do. A step counts as delivered only for this exact text. */
+  brief: string;
+  contract?: Contract;
+  /** Checks of this step alone, beside the recipe's. They go on holding in later steps. */
+  static?: StaticChecks;
+  commands?: Command[];
+  /** Its checks are particular enough to decide even if the agent finds nothing to change. */
+  mayChangeNothing?: boolean;
+  /** The step ends as one commit with this subject, and failed attempts stay off the branch. */
+  commitSubject?: string;
+}

@@ -1,0 +1,1 @@
+export type { HarnessEvent } from "./core/events.ts";

@@ -1,0 +1,51 @@
+export interface ProcessRequest {
+  /** A shell command line, or a program with its arguments and no shell. */
+  command: string | { file: string; args: string[] };
+  cwd: string;
+  /** Laid over the supervisor's environment; `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
+  /** Sent on stdin, which is closed either way. */
+  input?: string;
+  /** Receives both streams, redacted and capped. */
+  log?: string;
+  timeoutMs?: number;
+  /** Ends the process after this long with no output and nothing at work. */
+  idleTimeoutMs?: number;
+  /** Lets the caller say that silence is expected, as during an agent's tool call. */
+  isBusy?(): boolean;
+  /** Each line, redacted. A very long line is cut. */
+  onLine?(line: string, stream: "stdout" | "stderr"): void;
+  signal?: AbortSignal;
+}
+
+export interface ProcessResult {
+  /** `missing`: the program could not be started. `stopped`: by `stop()` or the signal. */
+  ending: "exited" | "timeout" | "idle" | "stopped" | "missing";
+  exitCode: number | null;
+  /** It exited by itself with code 0. */
+  ok: boolean;
+  /** The start and the end of each stream, redacted, with a marker where the middle was cut. */
+  stdout: string;
+  stderr: string;
+  durationMs: number;
+}
+
+export interface RunningProcess {
+  /** Settles once the process and all its descendants are gone. It never rejects. */
+  result: Promise<ProcessResult>;
+  stop(): Promise<ProcessResult>;
+  /** The ids of the process and its living descendants. */
+  pids(): Promise<number[]>;
+}
+
+/** Starts every child of one invocation, and answers for them and for what they print. */
+export interface Supervisor {
+  start(request: ProcessRequest): RunningProcess;
+  /** What children inherit: the caller's environment without the secrets, plus the tag that marks them as ours. */
+  readonly childEnv: Record<string, string>;
+  /** Redacts this value from now on. */
+  addSecret(value: string): void;
+  redact(text: string): string;
+  /** Ends whatever is still running. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,138 @@
+import type { Step } from "../core/step.ts";
+import type { ChainConfig } from "./schema/chain.ts";
+import type { GovernanceConfig } from "./schema/governance.ts";
+import type { JourneyStep } from "./schema/journey.ts";
+import type { SkillsConfig } from "./schema/skills.ts";
+
+export const AGENT_NAMES = ["claude", "cursor", "codex"] as const;
+export type AgentName = (typeof AGENT_NAMES)[number];
+
+export interface Command {
+  /** Unique within its list. */
+  name: string;
+  command: string;
+  timeoutMs: number;
+  /** What it must print: literal text, and regular expressions. */
+  expectOutput?: { contains: string[]; matches: string[] };
+}
+
+/** A custom agent's command line. */
+export interface CommandBlock {
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+  timeoutMs?: number;
+}
+
+export interface SecretPattern {
+  name: string;
+  pattern: string;
+  allowIn: string[];
+}
+
+/** Paths are literal and relative to the workspace. */
+export interface StaticChecks {
+  /** `origin` decides the finding's id. */
+  required: { path: string; origin: "recipe" | "static" }[];
+  forbidden: { path: string; origin: "recipe" | "static" | "secretScan" }[];
+  /** Paths or globs that the agent must not change. */
+  unchanged: string[];
+  json: { file: string; path: string; equals: unknown }[];
+  text: { file: string; contains: string[]; notContains: string[]; matches: string[] }[];
+  secretPatterns: SecretPattern[];
+}
+
+export interface Route {
+  /** Unique. It defaults to the path. */
+  name: string;
+  path: string;
+  visibleText: string[];
+  selectors: string[];
+  /** The status, and the path after redirects, where the smoke file expects something unusual. */
+  status?: number;
+  redirectsTo?: string;
+  steps: JourneyStep[];
+}
+
+export interface Server {
+  command: string;
+  url: string;
+  timeoutMs: number;
+}
+
+export interface Smoke {
+  path: string;
+  routes: Route[];
+  timeoutMs: number;
+  hydrationTimeoutMs: number;
+  minBodyTextLength: number;
+  failOnConsoleError: boolean;
+  forbiddenText: string[];
+}
+
+export interface Assertion {
+  id: string;
+  statement: string;
+  howToVerify?: string;
+  severity?: string;
+  route?: string;
+  journey?: string;
+  walletRequired: boolean;
+  executableWithTestSigner: boolean;
+  /** The assertion as written, free-form keys included. */
+  source: Record<string, unknown>;
+}
+
+export interface Contract {
+  path?: string;
+  assertions: Assertion[];
+  /** The file's other top-level keys, which are meant for the evaluator. */
+  notes: Record<string, unknown>;
+}
+
+/** What was detected in the workspace, overridden by the recipe's `constraints`. */
+export interface Project {
+  packageManager?: "yarn" | "npm" | "pnpm";
+  /** Workspace folders, relative to the workspace. */
+  workspaces: string[];
+  /** The root package's scripts. */
+  scripts: Record<string, string>;
+}
+
+/** Every accepted format, with defaults filled in. Paths are absolute unless said otherwise. */
+export interface Recipe {
+  schemaVersion: 1 | 2 | 3;
+  name: string;
+  slug: string;
+  description?: string;
+  path: string;
+  /** The project root, which the recipe's own paths are relative to. */
+  root: string;
+  /** Every file that was read to make this recipe. A run freezes them, and all of `.harness/`. */
+  files: string[];
+  /** The `prd` list. Empty when a plan or a governance file gives the work. */
+  increments: Step[];
+  agent: AgentName;
+  generator?: CommandBlock;
+  /** Present when EVALUATE is on. */
+  evaluator?: { command?: CommandBlock };
+  maxAttempts: number;
+  baseline: Command[];
+  commands: Command[];
+  static: StaticChecks;
+  /** Present whenever SMOKE or EVALUATE is on, except in a governed project with no web app. */
+  server?: Server;
+  smoke?: Smoke;
+  /** What the agent may do that is otherwise a finding: script names, and test paths or globs. `*` allows all. */
+  allow: { scriptChanges: string[]; testRemovals: string[] };
+  project: Project;
+  forbiddenWorkspaces: string[];
+  /** From the recipe and the commands file. */
+  forbiddenCommands: string[];
+  templateMetadata: Record<string, unknown>;
+  /** The text of each `.harness/prompts/<name>.md`, by name. */
+  promptOverrides: Record<string, string>;
+  skills: SkillsConfig;
+  chain?: ChainConfig;
+  governance: GovernanceConfig;
+}
