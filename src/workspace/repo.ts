@@ -1,0 +1,110 @@
+import { realpath } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { Refusal } from "../core/errors.ts";
+import { relativePath } from "../core/files.ts";
+import type { Environment } from "../core/session.ts";
+import { sha256 } from "../core/text.ts";
+import { type GitResult, git, tryGit } from "../process/git.ts";
+
+export interface GitCall {
+  input?: string;
+  env?: Record<string, string>;
+}
+
+/** The git repository around a workspace. Git runs at its root, so paths given to git are relative to that. */
+export interface Repo {
+  root: string;
+  workspace: string;
+  gitDir: string;
+  /** Differs from `gitDir` in a linked worktree. */
+  commonDir: string;
+  stateDir: string;
+  git(args: string[], call?: GitCall): Promise<string>;
+  tryGit(args: string[], call?: GitCall): Promise<GitResult>;
+  head(): Promise<string>;
+  /** Absent when HEAD is detached. */
+  branch(): Promise<string | undefined>;
+  /** From workspace-relative or absolute to root-relative, and back. */
+  toRepoPath(path: string): string;
+  toWorkspacePath(path: string): string;
+}
+
+/** Left over when the harness is started from a git hook, and wrong for any other repository. */
+const LOCATING_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
+
+/** Settings that decide what a commit holds. They keep the value they had at the start, whatever the agent sets. */
+const PINNED_DEFAULTS = {
+  "core.autocrlf": "false",
+  "user.name": "hedera-harness",
+  "user.email": "hedera-harness@local",
+};
+
+/** The repository around `folder`, if there is one. */
+export async function findRepo(folder: string, callerEnv: Environment): Promise<Repo | undefined> {
+  const workspace = await realpath(folder).catch(() => {
+    throw new Refusal(`There is no folder ${folder}.`);
+  });
+  const env = Object.fromEntries(Object.entries(callerEnv).filter(([name]) => !LOCATING_VARIABLES.test(name)));
+  const [located, config] = await Promise.all([
+    tryGit(["rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir"], { cwd: workspace, env }),
+    tryGit(["config", "--list", "-z"], { cwd: workspace, env }),
+  ]);
+  if (/dubious ownership/.test(located.stderr)) throw new Refusal(located.stderr);
+  if (!located.ok) return undefined;
+
+  const [root = "", gitDir = "", commonDir = ""] = located.stdout
+    .toString()
+    .split("\n")
+    .map((path) => resolve(workspace, path));
+  const pinned = pinSettings(config.stdout.toString(), env);
+  const options = (call?: GitCall) => ({ cwd: root, env: { ...env, ...pinned, ...call?.env }, input: call?.input });
+  const subfolder = relativePath(root, workspace);
+  const repo: Repo = {
+    root,
+    workspace,
+    gitDir,
+    commonDir,
+    stateDir: join(gitDir, "hedera-harness", subfolder ? sha256(subfolder).slice(0, 12) : "root"),
+    git: (args, call) => git(args, options(call)),
+    tryGit: (args, call) => tryGit(args, options(call)),
+    head: () => repo.git(["rev-parse", "--verify", "HEAD"]),
+    branch: async () => (await repo.git(["branch", "--show-current"])) || undefined,
+    toRepoPath: (path) => relativePath(root, resolve(workspace, path)),
+    toWorkspacePath: (path) => (subfolder ? relativePath(workspace, join(root, path)) : path),
+  };
+  return repo;
+}
+
+export async function openRepo(workspace: string, env: Environment): Promise<Repo> {
+  const repo = await findRepo(workspace, env);
+  if (repo) return repo;
+  throw new Refusal(
+    `${workspace} is not in a git repository, or git is not installed. Run: git init && git add -A && git commit -m "Start"`,
+  );
+}
+
+function pinSettings(configList: string, env: Environment): Record<string, string> {
+  const configured = new Map(splitZ(configList).map((entry) => entry.split("\n", 2) as [string, string]));
+  const userIgnore = join(env.XDG_CONFIG_HOME ?? join(env.HOME ?? env.USERPROFILE ?? "", ".config"), "git");
+  const defaults = {
+    ...PINNED_DEFAULTS,
+    "core.excludesfile": join(userIgnore, "ignore"),
+    "core.attributesfile": join(userIgnore, "attributes"),
+  };
+  let index = Number(env.GIT_CONFIG_COUNT ?? 0);
+  const variables: Record<string, string> = {};
+  for (const [key, fallback] of Object.entries(defaults)) {
+    variables[`GIT_CONFIG_KEY_${index}`] = key;
+    variables[`GIT_CONFIG_VALUE_${index++}`] = configured.get(key) || fallback;
+  }
+  return { ...variables, GIT_CONFIG_COUNT: String(index) };
+}
+
+/** The fields of git's `-z` output. */
+export function splitZ(output: string): string[] {
+  return output.split("\0").slice(0, -1);
+}
+
+export function joinZ(fields: readonly string[]): string {
+  return fields.map((field) => `${field}\0`).join("");
+}
