@@ -1,0 +1,56 @@
+import { appendFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { messageOf, Refusal } from "../core/errors.ts";
+import type { HarnessEvent } from "../core/events.ts";
+import { writeArtifact } from "../core/files.ts";
+import { createFold } from "../report/fold.ts";
+import type { RunSummary } from "../report/summary.ts";
+import { print, printJson, write } from "../report/terminal/printer.ts";
+import { createTerminalView, type View } from "../report/terminal/view.ts";
+
+export interface Output {
+  onEvent(event: HarnessEvent): void;
+  /** Hands the terminal over, as for a question. The next event takes it back. */
+  pause(): void;
+  /** Call it on every way out: it stops the live view and writes the files that CI reads. */
+  close(): Promise<void>;
+}
+
+/** Everything that one invocation shows to whoever started it. */
+export function openOutput(options: { json?: boolean; junit?: string }): Output {
+  const fold = createFold();
+  const view: View = options.json ? { show: printJson, pause() {} } : createTerminalView();
+  let run: RunSummary | undefined;
+  return {
+    onEvent(event) {
+      run = fold(event);
+      view.show(event, run);
+    },
+    pause: view.pause,
+    async close() {
+      view.pause();
+      if (!run) return;
+      if (process.env.GITHUB_ACTIONS === "true") await tellGithub(run, options.json ? process.stderr : process.stdout);
+      if (options.junit) await writeJunit(run, resolve(options.junit));
+    },
+  };
+}
+
+async function tellGithub(run: RunSummary, stream: NodeJS.WriteStream): Promise<void> {
+  const { GITHUB_WORKSPACE, GITHUB_STEP_SUMMARY } = process.env;
+  const { annotations } = await import("../report/github.ts");
+  const checkout = GITHUB_WORKSPACE ?? run.start.git?.root ?? run.start.workspace;
+  for (const annotation of annotations(run, checkout)) write(`${annotation}\n`, stream);
+  if (!GITHUB_STEP_SUMMARY) return;
+  const { renderMarkdown } = await import("../report/markdown.ts");
+  await appendFile(GITHUB_STEP_SUMMARY, `${renderMarkdown(run)}\n`).catch((error) =>
+    print([{ text: `Warning: could not write the job summary: ${messageOf(error)}` }], process.stderr),
+  );
+}
+
+async function writeJunit(run: RunSummary, path: string): Promise<void> {
+  const { renderJunit } = await import("../report/junit.ts");
+  await writeArtifact(path, renderJunit(run)).catch((error) => {
+    throw new Refusal(`Cannot write the JUnit file ${path}: ${messageOf(error)}. Give --junit another path.`);
+  });
+}

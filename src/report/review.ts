@@ -1,0 +1,34 @@
+import type { EventOf } from "../core/events.ts";
+import type { RunSummary } from "./summary.ts";
+import { NOTICE_KINDS } from "./wording.ts";
+
+export interface Attention {
+  kind: EventOf<"notice">["kind"];
+  label: string;
+  message: string;
+  attempts: number[];
+  savedAt: string[];
+}
+
+/** The notices, and the checks that the last attempt skipped: the gravest first, and each said once. */
+export function attentionOf(run: RunSummary): Attention[] {
+  const last = run.attempts.at(-1);
+  const skipped = (last?.checks ?? [])
+    .filter(({ result }) => result === "skipped")
+    .map(({ check, reason }) => ({
+      kind: "skipped" as const,
+      message: reason ? `${check}: ${reason}` : check,
+      attempt: last?.number,
+      savedAt: undefined,
+    }));
+  const items = new Map<string, Attention>();
+  for (const { kind, message, attempt, savedAt } of [...run.notices, ...skipped]) {
+    const key = `${kind} ${message}`;
+    const item = items.get(key) ?? { kind, label: NOTICE_KINDS[kind], message, attempts: [], savedAt: [] };
+    if (attempt && item.attempts.at(-1) !== attempt) item.attempts.push(attempt);
+    if (savedAt) item.savedAt.push(savedAt);
+    items.set(key, item);
+  }
+  const order = Object.keys(NOTICE_KINDS);
+  return [...items.values()].sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
+}

@@ -1,0 +1,51 @@
+import type { HarnessEvent } from "../../core/events.ts";
+import { oneLine } from "../../core/text.ts";
+import type { RunSummary } from "../summary.ts";
+import { closingLines } from "./closing.ts";
+import type { LiveView } from "./live.ts";
+import { print } from "./printer.ts";
+import { aside, progressLines } from "./progress.ts";
+
+/** Marks the harness's progress in a log that other programs write to as well. */
+const LOG_PREFIX = "[hedera-harness] ";
+
+export interface View {
+  show(event: HarnessEvent, run: RunSummary | undefined): void;
+  /** Leaves the terminal alone until the next event. */
+  pause(): void;
+}
+
+/** Progress lines, with a live status beneath them on a terminal and the agent's tool calls among them in a log. */
+export function createTerminalView(): View {
+  const interactive = process.stdout.isTTY && process.env.TERM !== "dumb" && !process.env.CI;
+  let latest: RunSummary | undefined;
+  let live: LiveView | undefined;
+  let paused = false;
+  if (interactive) {
+    import("./live.ts").then(({ createLiveView }) => {
+      live = createLiveView(() => latest);
+      if (!paused) live.show();
+    });
+  }
+  const pause = (): void => {
+    paused = true;
+    live?.hide();
+  };
+  return {
+    pause,
+    show(event, run) {
+      latest = run;
+      if (run?.end) pause();
+      else paused = false;
+      if (event.type === "run.finished" && run) return print(closingLines(run));
+      const lines = progressLines(event, run);
+      if (interactive) {
+        print(lines);
+        if (!paused) live?.show();
+      } else {
+        if (event.type === "agent.activity" && event.tool) lines.push(aside(oneLine(event.text)));
+        print(lines.map((line) => ({ ...line, text: LOG_PREFIX + line.text })));
+      }
+    },
+  };
+}
