@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { execa } from "execa";
+import { listProcesses, type ProcessEntry, WINDOWS } from "./table.ts";
+
+const TERM_GRACE_MS = 2500;
+const KILL_GRACE_MS = 2000;
+
+/** A set of processes and everything that descends from them. */
+export interface Family {
+  members(): Promise<ProcessEntry[]>;
+  /** SIGTERM, then SIGKILL for those that ignore it. Says how many processes there were. */
+  end(): Promise<number>;
+}
+
+/** A member stays one once it has been seen, so the death of its parent does not hide it. */
+export function familyOf(isFounder: (entry: ProcessEntry) => boolean): Family {
+  const seen = new Map<number, number>();
+
+  async function members(): Promise<ProcessEntry[]> {
+    const table = (await listProcesses()).filter(({ pid }) => pid !== process.pid);
+    const found = new Set(table.filter((entry) => seen.get(entry.pid) === entry.born || isFounder(entry)));
+    for (const member of found) {
+      seen.set(member.pid, member.born);
+      for (const entry of table) {
+        // An older process can only name an earlier holder of the id.
+        if ((entry.parent === member.pid || entry.leader === member.pid) && entry.born >= member.born) found.add(entry);
+      }
+    }
+    return [...found];
+  }
+
+  async function end(): Promise<number> {
+    const asked = new Set<number>();
+    const started = performance.now();
+    for (let pause = 5; ; pause = Math.min(pause * 2, 200)) {
+      const living = await members();
+      const waited = performance.now() - started;
+      if (living.length === 0) return asked.size;
+      for (const { pid } of living) {
+        if (waited > TERM_GRACE_MS) await signal(pid, "SIGKILL");
+        else if (!asked.has(pid)) await signal(pid, "SIGTERM");
+        asked.add(pid);
+      }
+      // What outlives SIGKILL is stuck in the kernel or belongs to another user.
+      if (waited > TERM_GRACE_MS + KILL_GRACE_MS) return asked.size;
+      await sleep(pause);
+    }
+  }
+
+  return { members, end };
+}
+
+async function signal(pid: number, name: NodeJS.Signals): Promise<void> {
+  try {
+    if (WINDOWS) await execa("taskkill", ["/PID", String(pid), "/T", "/F"], { stdio: "ignore", cleanup: false });
+    else process.kill(pid, name);
+  } catch {
+    // It has just ended.
+  }
+}

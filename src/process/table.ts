@@ -1,0 +1,87 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { execa } from "execa";
+
+/** A living process, as the operating system describes it. */
+export interface ProcessEntry {
+  pid: number;
+  parent: number;
+  /** The process that it answers to even after its parent has died: its session's or its group's leader. */
+  leader: number;
+  /** When it started: clock ticks since boot on Linux, epoch milliseconds elsewhere. */
+  born: number;
+  cpuMs: number;
+  /** The environment that it started with, as one text. Empty where the system does not show it. */
+  environment(): string;
+}
+
+export const WINDOWS = process.platform === "win32";
+
+/** Every living process, or only the one with this id. */
+export async function listProcesses(pid?: number): Promise<ProcessEntry[]> {
+  if (process.platform === "linux") return fromProc(pid);
+  return WINDOWS ? fromCim(pid) : fromPs(pid);
+}
+
+/** A process can end, or belong to someone else, at any moment. */
+export function readProc(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, "utf8");
+  } catch {
+    return "";
+  }
+}
+
+const MS_PER_TICK = 10;
+
+// Synchronous reads of /proc touch no disk, and cost a tenth of what asynchronous ones do.
+function fromProc(only?: number): ProcessEntry[] {
+  const pids = only === undefined ? readdirSync("/proc").map(Number).filter(Boolean) : [only];
+  return pids.flatMap((pid) => {
+    const stat = readProc(`${pid}/stat`);
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    if (!stat || fields[0] === "Z" || fields[0] === "X") return [];
+    // Numbered as in proc(5).
+    const field = (position: number): number => Number(fields[position - 3]);
+    const cpuMs = (field(14) + field(15) + field(16) + field(17)) * MS_PER_TICK;
+    const environment = (): string => readProc(`${pid}/environ`);
+    return { pid, parent: field(4), leader: field(6), born: field(22), cpuMs, environment };
+  });
+}
+
+const PS_ROW = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]\S*\s+([\d:.]+)\s+(\w+ \w+ +\d+ [\d:]+ \d+)(.*)$/gm;
+
+async function fromPs(only?: number): Promise<ProcessEntry[]> {
+  const selection = only === undefined ? ["-ax"] : ["-p", String(only)];
+  const columns = "pid=,ppid=,pgid=,stat=,time=,lstart=,command=";
+  const listing = await output("/bin/ps", [...selection, "-Eww", "-o", columns]);
+  return [...listing.matchAll(PS_ROW)].map(([, pid, parent, leader, time = "", started, rest = ""]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    leader: Number(leader),
+    born: Date.parse(`${started} UTC`),
+    cpuMs: time.split(":").reduce((total, part) => total * 60 + Number(part), 0) * 1000,
+    environment: () => rest,
+  }));
+}
+
+async function fromCim(only?: number): Promise<ProcessEntry[]> {
+  const filter = only === undefined ? "" : `-Filter 'ProcessId=${only}'`;
+  const born = "([DateTimeOffset]$_.CreationDate).ToUnixTimeMilliseconds()";
+  const row = `$_.ProcessId, $_.ParentProcessId, ${born}, ($_.UserModeTime + $_.KernelModeTime) -join ' '`;
+  const script = `Get-CimInstance Win32_Process ${filter} | Where-Object CreationDate | ForEach-Object { ${row} }`;
+  const listing = await output("powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", script]);
+  return [...listing.matchAll(/^(\d+) (\d+) (\d+) (\d+)/gm)].map(([, pid, parent, started, cpu]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    // Windows keeps a dead parent's id.
+    leader: Number(parent),
+    born: Number(started),
+    cpuMs: Number(cpu) / 10_000,
+    environment: () => "",
+  }));
+}
+
+async function output(file: string, args: string[]): Promise<string> {
+  const env = { LC_ALL: "C", TZ: "UTC" };
+  return (await execa(file, args, { env, stdin: "ignore", reject: false, cleanup: false })).stdout ?? "";
+}
