@@ -35,17 +35,32 @@ export function programName(word: string): string {
   return name.replace(/\.(exe|cmd|bat)$/i, "");
 }
 
-/**
- * The words of every command that a line would run, in order and unquoted, or `undefined` if it cannot be parsed.
- * A wrapper is listed and so is what it runs: `sudo git push` gives itself and `git push`. Variables stay as written.
- */
+/** Words are unquoted, and variables stay as written. */
+export interface ShellLine {
+  /** Every command that the line would run, in order. */
+  commands: string[][];
+  /** The commands that only run another: `sudo git push` is here, and `git push` is in `commands`. */
+  wrappers: string[][];
+  /** The files that output is redirected to. */
+  writes: string[];
+}
+
 export function simpleCommands(commandLine: string): string[][] | undefined {
-  const commands: string[][] = [];
+  return parseShell(commandLine)?.commands;
+}
+
+/** What a line would do, or `undefined` if it cannot be parsed. */
+export function parseShell(commandLine: string): ShellLine | undefined {
+  const line: ShellLine = { commands: [], wrappers: [], writes: [] };
   let readable = true;
 
   function visit(node: SyntaxNode, depth: number): void {
     if (node.type === "Script" && node.errors?.length) readable = false;
     forEachChild(node, (child) => visit(child, depth));
+    if (node.type === "Redirect" && node.target && node.operator.includes(">")) {
+      const duplicatesStream = node.operator === ">&" && /^(\d+-?|-)$/.test(node.target.value);
+      if (!duplicatesStream) line.writes.push(node.target.value);
+    }
     if (node.type !== "Command" || !node.name) return;
     const input = node.redirects.map((redirect) => {
       if (redirect.type === "HereDoc") return redirect.body.text;
@@ -58,14 +73,16 @@ export function simpleCommands(commandLine: string): string[][] | undefined {
   function add(words: string[], depth: number, input?: string): void {
     if (depth > MAX_NESTING) readable = false;
     if (!readable || words.length === 0) return;
-    commands.push(words);
     const script = inlineScript(words, input);
-    if (script === undefined) add(wrappedCommand(words), depth + 1, input);
+    const wrapped = wrappedCommand(words);
+    const wraps = script !== undefined || (wrapped.length > 0 && programName(words[0] ?? "") !== "find");
+    (wraps ? line.wrappers : line.commands).push(words);
+    if (script === undefined) add(wrapped, depth + 1, input);
     else visit(parse(script), depth + 1);
   }
 
   visit(parse(commandLine), 0);
-  return readable ? commands : undefined;
+  return readable ? line : undefined;
 }
 
 /** The shell text that a command is given to run. */
@@ -76,7 +93,10 @@ function inlineScript([first = "", ...args]: string[], input: string | undefined
     return at < 0 ? undefined : args.slice(at + 1);
   };
   if (program === "eval" || program === "cross-env-shell") return args.join(" ");
-  if (SHELLS.has(program)) return after(/^-[a-z]{0,8}c[a-z]{0,8}$/)?.find((arg) => !arg.startsWith("-")) ?? input;
+  if (SHELLS.has(program)) {
+    const operand = (words: string[]): string | undefined => words.find((word) => !word.startsWith("-"));
+    return operand(after(/^-[a-z]{0,8}c[a-z]{0,8}$/) ?? []) ?? (operand(args) === undefined ? input : undefined);
+  }
   if (program === "env" && /^(-S|--split-string)$/.test(args[0] ?? "")) return args.slice(1).join(" ");
   if (program === "npx" && /^(-c|--call)$/.test(args[0] ?? "")) return args[1];
   return program === "cmd" ? after(/^\/c$/i)?.join(" ") : undefined;

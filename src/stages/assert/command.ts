@@ -1,0 +1,31 @@
+import type { Check } from "../../core/check.ts";
+import { outcomeOf } from "../../core/outcome.ts";
+import type { Session } from "../../core/session.ts";
+import { oneLine } from "../../core/text.ts";
+import type { Command } from "../../recipe/types.ts";
+import { diagnose } from "./diagnose.ts";
+import { isSlow } from "./durations.ts";
+import { isInstall } from "./install.ts";
+import { type CommandOptions, runCommand } from "./run-command.ts";
+
+export function commandCheck(session: Session, command: Command, options: CommandOptions): Check {
+  const deploys = options.phase === "deploy";
+  const id = `${deploys ? "chain-deploy" : "command"}:${command.name}`;
+  const blocking = !deploys && isInstall(command);
+  return {
+    id,
+    stage: "assert",
+    cost: deploys || (!blocking && isSlow(session, command)) ? "slow" : "quick",
+    blocking,
+    rewrites: deploys ? "keep-once" : "keep",
+    async run({ attempt, diff }) {
+      const run = await runCommand(session, command, { ...options, attempt });
+      if (run === "passed") return { kind: "pass" };
+      if (run === "up-to-date") return { kind: "pass", skipped: "the dependencies have not changed" };
+      const { excerpt, fault } = await diagnose(session, command, run, diff);
+      if (fault) return { kind: "fault", fault };
+      const message = `The command "${command.name}" (${oneLine(command.command)}) ${run.problem}`;
+      return outcomeOf([{ id, category: "commands", message, ...excerpt, log: run.log }]);
+    },
+  };
+}

@@ -1,0 +1,16 @@
+import type { FileChange } from "../../../core/check.ts";
+import type { Finding } from "../../../core/outcome.ts";
+import type { Tree } from "../project-files.ts";
+
+/** The source files that the agent changed, with both versions of the project. */
+export interface Work {
+  changes: FileChange[];
+  before: Tree;
+  after: Tree;
+}
+
+/** What is certainly against the rules, and what is only worth a person's look. */
+export interface Review {
+  findings: Finding[];
+  remarks: string[];
+}

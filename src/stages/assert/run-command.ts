@@ -1,0 +1,88 @@
+import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import type { EventOf } from "../../core/events.ts";
+import type { Session } from "../../core/session.ts";
+import { oneLine, slugify } from "../../core/text.ts";
+import type { ProcessResult } from "../../process/types.ts";
+import type { Command } from "../../recipe/types.ts";
+import { recordDuration } from "./durations.ts";
+import { isInstall, isInstalled, recordInstall } from "./install.ts";
+
+export interface CommandOptions {
+  phase: EventOf<"command.finished">["phase"];
+  env?: Record<string, string>;
+}
+
+export interface CommandFailure {
+  /** Completes "The command …". */
+  problem: string;
+  result: ProcessResult;
+  log: string;
+}
+
+const OUTPUT_LINES = 20;
+
+/** Runs one of the user's commands through the shell, unless it is an install that is up to date. */
+export async function runCommand(
+  session: Session,
+  command: Command,
+  { phase, env, attempt }: CommandOptions & { attempt: number },
+): Promise<"passed" | "up-to-date" | CommandFailure> {
+  const installs = phase !== "deploy" && isInstall(command);
+  if (installs && (await isInstalled(session, command))) return "up-to-date";
+  if (installs) await recordInstall(session, command, false);
+
+  const label = [phase, slugify(command.name, "command"), ...(attempt > 0 ? ["attempt", attempt] : [])].join("-");
+  const log = join(session.runDir, "logs", `${label}.log`);
+  const awaited = awaitedOutput(command);
+  const result = await session.supervisor.start({
+    command: command.command,
+    cwd: session.workspace,
+    env,
+    log,
+    timeoutMs: command.timeoutMs,
+    signal: session.signal,
+    // The result keeps only the two ends of a long output.
+    onLine: command.expectOutput && awaited.see,
+  }).result;
+  session.signal.throwIfAborted();
+  for (const stream of [result.stdout, result.stderr]) awaited.see(stream);
+
+  const { exitCode, durationMs } = result;
+  const timedOut = result.ending === "timeout";
+  const output = [result.stdout, result.stderr].map(lastLines).filter(Boolean).join("\n");
+  const { name, command: line } = command;
+  session.emit({ type: "command.finished", phase, name, command: line, exitCode, timedOut, durationMs, output, log });
+  if (result.ok || timedOut) await recordDuration(session, command, durationMs);
+
+  const problem = result.ok ? awaited.problem() : endingOf(result, command);
+  if (problem) return { problem, result, log };
+  if (installs) await recordInstall(session, command, true);
+  return "passed";
+}
+
+function endingOf({ ending, exitCode }: ProcessResult, { timeoutMs }: Command): string {
+  if (ending === "timeout") return `timed out after ${timeoutMs / 1000} s`;
+  return exitCode === null ? "was killed" : `failed with exit code ${exitCode}`;
+}
+
+function awaitedOutput({ expectOutput }: Command): { see(text: string): void; problem(): string | undefined } {
+  const pending = new Map<string, (text: string) => boolean>();
+  for (const needle of expectOutput?.contains ?? [])
+    pending.set(JSON.stringify(needle), (text) => text.includes(needle));
+  for (const pattern of expectOutput?.matches ?? []) {
+    const regex = new RegExp(pattern, "m");
+    pending.set(`a match for /${pattern}/`, (text) => regex.test(text));
+  }
+  return {
+    see(text) {
+      const plain = pending.size > 0 ? stripVTControlCharacters(text).replaceAll("\r\n", "\n") : "";
+      for (const [wanted, isIn] of pending) if (isIn(plain)) pending.delete(wanted);
+    },
+    problem: () => (pending.size > 0 ? `did not print ${oneLine([...pending.keys()].join(" or "), 400)}` : undefined),
+  };
+}
+
+function lastLines(output: string): string {
+  return stripVTControlCharacters(output.slice(-2000)).trimEnd().split(/\r?\n/).slice(-OUTPUT_LINES).join("\n");
+}
