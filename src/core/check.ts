@@ -27,8 +27,10 @@ export interface Candidate {
   open: readonly OpenFinding[];
   /** Absent in `validate`, where no agent has worked. */
   diff?: WorkDiff;
-  /** Saves aside and reverts whatever has changed the tree during this check, and lists the paths. */
-  undoEdits(): Promise<string[]>;
+  /** The workspace-relative paths that have changed during this check. */
+  edits(): Promise<string[]>;
+  /** Saves them aside, reverts them and lists them. `quiet` leaves that out of the report. */
+  undoEdits(options?: { quiet?: boolean }): Promise<string[]>;
 }
 
 /** The engine's unit of judgement. A stage is a list of these. */

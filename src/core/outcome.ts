@@ -31,6 +31,8 @@ export interface Finding {
 /** A finding in the ledger: only the check that raised it can close it. */
 export interface OpenFinding extends Finding {
   check: string;
+  /** Its check did not run in the latest attempt, so it may already be fixed. */
+  unchecked?: boolean;
 }
 
 export type Outcome =
