@@ -112,6 +112,8 @@ export interface Recipe {
   files: string[];
   /** The `prd` list. Empty when a plan or a governance file gives the work. */
   increments: Step[];
+  /** The top-level contract, when it is one file. Increments already carry it; it is here for a plan's steps. */
+  contract?: Contract;
   agent: AgentName;
   generator?: CommandBlock;
   /** Present when EVALUATE is on. */

@@ -1,30 +1,56 @@
 import { z } from "zod";
+import { messageOf } from "../../core/errors.ts";
 
-/** Text, also where YAML read it as a number: `name: 2048`. */
-export const text = z.preprocess((value) => (typeof value === "number" ? String(value) : value), z.string().min(1));
+/** Text that may be empty, also where YAML read it as a number or a boolean: `name: 2048`, `command: true`. */
+const asText = (value: unknown): unknown =>
+  typeof value === "number" || typeof value === "boolean" ? String(value) : value;
+export const anyText = z.preprocess(asText, z.string());
+export const text = z.preprocess(asText, z.string().regex(/\S/, "must not be empty"));
 
 const unquoteNumber = (value: unknown): unknown =>
-  typeof value === "string" && /^\s*-?\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value;
+  typeof value === "string" && /^\s*[-+]?\d+(_\d{3})*(\.\d+)?(e\+?\d+)?\s*$/i.test(value)
+    ? Number(value.replaceAll("_", ""))
+    : value;
 
-export const positiveNumber = z.preprocess(unquoteNumber, z.number().positive());
-export const positiveInteger = z.preprocess(unquoteNumber, z.number().int().positive());
+/** A number, also where it was written in quotes. */
+export function numeric(schema: z.ZodNumber): z.ZodType<number> {
+  return z.preprocess(unquoteNumber, schema);
+}
 
-const BOOLEANS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
-export const flag = z.preprocess(
-  (value) => (typeof value === "string" ? (BOOLEANS[value.trim().toLowerCase()] ?? value) : value),
-  z.boolean(),
-);
+export const positiveNumber = numeric(z.number().positive());
+export const positiveInteger = numeric(z.number().int().positive());
+/** Node fires a longer timer at once. */
+export const milliseconds = numeric(z.number().int().positive().max(2_000_000_000));
+
+const BOOLEANS = new Map(Object.entries({ true: true, yes: true, on: true, false: false, no: false, off: false }));
+export const unquoteFlag = (value: unknown): unknown =>
+  typeof value === "string" ? (BOOLEANS.get(value.trim().toLowerCase()) ?? value) : value;
+export const flag = z.preprocess(unquoteFlag, z.boolean());
 
 /** A path or glob, with forward slashes however it was typed. */
-export const path = text.transform((value) => value.replaceAll("\\", "/"));
+export const path = z
+  .preprocess((value) => (typeof value === "number" ? String(value) : value), z.string().regex(/\S/, "must not be empty"))
+  .transform((value) => value.trim().replace(/\\+/g, "/"));
+
+/** A path or glob in the workspace, in the form that git reports. */
+export const workspacePath = path.transform((value) => value.replace(/^(\.\/)+(?=.)/, ""));
+
+export const regex = text.superRefine((source, context) => {
+  try {
+    new RegExp(source, "m");
+  } catch (error) {
+    const reason = messageOf(error).split(": ").at(-1);
+    context.addIssue(`is not a valid JavaScript regular expression: ${reason}`);
+  }
+});
 
 /** A list, also where a single item was written bare. */
 export function list<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
-  return z.preprocess((value) => (Array.isArray(value) ? value : value === null ? [] : [value]), z.array(item));
+  return z.preprocess((value) => (Array.isArray(value) || value == null ? value : [value]), z.array(item));
 }
 
 export const namedCommand = z.strictObject({
   name: text,
   command: text,
-  timeoutMs: positiveInteger.default(600_000),
+  timeoutMs: milliseconds.default(600_000),
 });

@@ -1,0 +1,144 @@
+import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { basename, extname, join } from "node:path";
+import { type Diagnostic, Refusal } from "../core/errors.ts";
+import { ifMissing } from "../core/files.ts";
+import { count, slugify } from "../core/text.ts";
+import { agentsOf } from "./agent-blocks.ts";
+import { joinStaticChecks, readSmoke } from "./check-files.ts";
+import { baselineOf, DEFAULT_RECIPE, DEFAULTS, otherManagersCommands, projectOf } from "./defaults.ts";
+import { readIncrements } from "./increments.ts";
+import { type FileName, NamedFiles } from "./named-files.ts";
+import { detectProject } from "./project.ts";
+import { commandsFile } from "./schema/commands.ts";
+import { governanceKeys } from "./schema/governance.ts";
+import { skillKeys } from "./schema/skills.ts";
+import type { Spec } from "./schema/spec.ts";
+import { staticFile } from "./schema/static.ts";
+import { listScripts } from "./scripts.ts";
+import { findBuild, findServers } from "./server.ts";
+import { readSpecFile, type SpecFile } from "./spec-file.ts";
+import type { Command, Project, Recipe, Server } from "./types.ts";
+import { createNamer } from "./unique-names.ts";
+
+export interface LoadOptions {
+  /** Absolute. The default is `.harness/spec.yaml` in the workspace. */
+  path?: string;
+  workspace: string;
+  /** `ignore` judges only the files that exist. */
+  missingFiles?: "error" | "ignore";
+}
+
+/** Throws all the errors at once, with the warnings among them. */
+export function refuseErrors(diagnostics: Diagnostic[]): void {
+  const errors = diagnostics.filter(({ severity }) => severity === "error").length;
+  if (errors === 0) return;
+  const advice = "Correct the recipe, then check it with `hedera-harness doctor --recipe-only`.";
+  throw new Refusal(`The recipe has ${count(errors, "error")}. ${advice}`, diagnostics);
+}
+
+/** The one way from a recipe or governance file, and every file that it names, to a `Recipe`. */
+export async function loadRecipe(options: LoadOptions): Promise<{ recipe: Recipe; warnings: Diagnostic[] }> {
+  const { workspace, path = join(workspace, DEFAULT_RECIPE), missingFiles = "error" } = options;
+  const file = await readSpecFile(path, workspace);
+  const files = new NamedFiles(file, workspace, missingFiles);
+  const recipe = file.document.value && (await assemble(file, file.document.value, files, { path, workspace }));
+  const warnings = files.diagnostics();
+  refuseErrors(warnings);
+  if (!recipe) throw new Refusal(`${path} is not a recipe.`);
+  return { recipe, warnings };
+}
+
+async function assemble(
+  file: SpecFile,
+  spec: Spec,
+  files: NamedFiles,
+  { path, workspace }: { path: string; workspace: string },
+): Promise<Recipe> {
+  const named = (key: "static" | "commands"): FileName => {
+    const given = spec.validators[key];
+    return given ? { path: given, key: ["validators", key] } : { path: DEFAULTS[key] };
+  };
+  const name = spec.name ?? basename(path, extname(path));
+  const project = projectOf(spec, await detectProject(workspace));
+  const governance = pick(spec, governanceKeys.shape);
+  const planned = file.governed || governance.plan !== undefined;
+  const { increments, contract } = await readIncrements(file, spec, files, planned);
+  const checks = await files.document(named("static"), staticFile);
+  const listed = (await files.document(named("commands"), commandsFile))?.value;
+  const smokePath = spec.validators.playwright;
+  const browser = smokePath ? await readSmoke(files, { path: smokePath, key: ["validators", "playwright"] }) : undefined;
+
+  let server = browser?.server;
+  if (spec.validator?.enabled && !smokePath && !file.document.broken.has("validators")) {
+    server = await serverFromScripts(workspace, project);
+    const knowable = files.missingFiles === "error" || existsSync(join(workspace, "package.json"));
+    if (!server && !planned && knowable) {
+      const advice = "Set validators.playwright to a smoke file with server.command and server.url";
+      file.document.report(["validator"], `the evaluator needs a server, and package.json has no dev, start or serve script. ${advice}`);
+    }
+  }
+
+  const baseline = baselineOf(spec).map(createNamer());
+  const unique = createNamer();
+  const commands = checkCommands(baseline, listed?.commands).map(unique);
+  const chain = spec.chainValidation;
+  const forbiddenCommands = spec.constraints.forbiddenCommands ?? otherManagersCommands(project);
+  const promptOverrides = await readPromptOverrides(file.root, files);
+  return {
+    schemaVersion: spec.schemaVersion as Recipe["schemaVersion"],
+    name,
+    slug: slugify(name, "feature"),
+    description: spec.description,
+    path,
+    root: file.root,
+    files: [path, ...files.paths],
+    increments: increments.map((step) => ({ ...step, commands: step.commands?.map(unique) })),
+    contract,
+    ...agentsOf(spec),
+    maxAttempts: spec.maxAttempts ?? DEFAULTS.maxAttempts,
+    baseline,
+    commands,
+    static: joinStaticChecks(spec, project, checks?.value),
+    server,
+    smoke: browser?.smoke,
+    allow: spec.allow,
+    project,
+    forbiddenWorkspaces: spec.constraints.forbiddenWorkspaces,
+    forbiddenCommands: [...new Set([...forbiddenCommands, ...(listed?.forbiddenCommands ?? [])])],
+    templateMetadata: spec.templateMetadata,
+    promptOverrides,
+    skills: pick(spec, skillKeys.shape),
+    chain: chain && { ...chain, deploy: { commands: chain.deploy.commands.map(createNamer()) } },
+    governance,
+  };
+}
+
+function pick<Key extends keyof Spec>(spec: Spec, shape: Record<Key, unknown>): Pick<Spec, Key> {
+  return Object.fromEntries(Object.entries(spec).filter(([key]) => key in shape)) as Pick<Spec, Key>;
+}
+
+/** An install is always among the checks, so that what the agent added or removed gets installed. */
+function checkCommands(baseline: Command[], listed = baseline): Command[] {
+  const isInstall = ({ name }: Command): boolean => name === "install";
+  return listed.some(isInstall) ? listed : [...baseline.filter(isInstall), ...listed];
+}
+
+/** No check is known to build the app, so a server that needs a build gets one of its own. */
+async function serverFromScripts(workspace: string, project: Project): Promise<Server | undefined> {
+  const scripts = await listScripts(workspace, project);
+  const { live, built } = findServers(scripts);
+  const build = findBuild(scripts);
+  if (live || !built || !build) return live ?? built;
+  return { ...built, command: `${build.command} && ${built.command}`, timeoutMs: 600_000 };
+}
+
+async function readPromptOverrides(root: string, files: NamedFiles): Promise<Record<string, string>> {
+  const names = (await readdir(join(root, ".harness/prompts")).catch(ifMissing)) ?? [];
+  const overrides: Record<string, string> = {};
+  for (const name of names.filter((name) => /^[^.].*\.md$/.test(name))) {
+    const text = await files.prose({ path: `.harness/prompts/${name}` });
+    if (text !== undefined) overrides[basename(name, ".md")] = text;
+  }
+  return overrides;
+}

@@ -1,0 +1,64 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { Refusal } from "../core/errors.ts";
+import { baselineOf, DEFAULT_RECIPE } from "./defaults.ts";
+import { type Document, displayPath, readDocument } from "./document.ts";
+import { type Spec, specFile } from "./schema/spec.ts";
+
+export interface SpecFile {
+  document: Document<Spec>;
+  /** The project root. */
+  root: string;
+  /** A governance file, which needs no baseline, brief or web app. */
+  governed: boolean;
+}
+
+function checkBaseline({ broken, report }: Document<Spec>, spec: Spec, optional: boolean): void {
+  if (spec.extend?.baseline) {
+    const advice = spec.baseline ? "It has no effect beside baseline." : "Move it to the top level.";
+    const command = spec.schemaVersion === 1 ? " `hedera-harness migrate` does that." : "";
+    report(["extend"], `extend.baseline is the old spelling of baseline. ${advice}${spec.baseline ? "" : command}`, "warning");
+  }
+  if (optional || broken.has("baseline") || broken.has("extend")) return;
+  const example = "such as { name: install, command: yarn install }";
+  if (!spec.baseline && !spec.extend?.baseline) {
+    report([], `missing key "baseline". Add baseline.commands with an entry named install, ${example}`);
+  } else if (!baselineOf(spec).some(({ name }) => name === "install")) {
+    report([spec.baseline ? "baseline" : "extend"], `baseline.commands needs an entry named "install", ${example}`);
+  }
+}
+
+/** The rules that span keys. */
+function checkSpec(document: Document<Spec>, spec: Spec, governed: boolean): void {
+  const { broken, report } = document;
+  if (!spec.name && !governed && !broken.has("name")) report([], 'missing key "name". It names the run branch');
+  checkBaseline(document, spec, governed);
+  if (spec.prd?.length === 0) report(["prd"], "prd: needs at least one brief");
+  if (spec.logging != null) report(["logging"], "logging has no effect. Logs are always under .harness/runs/.", "warning");
+  if (spec.seed != null) {
+    report(["seed"], "seed has no effect. A run works in place; `hedera-harness init <dir>` clones a project.", "warning");
+  }
+  const { enabled, command, args = [], env = {}, timeoutMs } = spec.validator ?? {};
+  if (enabled && !command && (args.length > 0 || Object.keys(env).length > 0 || timeoutMs)) {
+    report(["validator"], "validator has no command, so its args, env and timeoutMs have no effect.", "warning");
+  }
+}
+
+/** Reads the recipe alone, without the files that it names. */
+export async function readSpecFile(path: string, workspace: string): Promise<SpecFile> {
+  const document = await readDocument(path, specFile, workspace);
+  if (!document) {
+    const other = path.replace(/\.yaml$/, ".yml");
+    const advice = existsSync(other)
+      ? `To use ${displayPath(workspace, other)}, name it on the command line.`
+      : path === join(workspace, DEFAULT_RECIPE)
+        ? "Create one with `hedera-harness init`."
+        : "Check the path.";
+    throw new Refusal(`There is no recipe at ${displayPath(workspace, path)}. ${advice}`);
+  }
+  const folder = dirname(path);
+  const inClaudeFolder = basename(folder) === "harness" && basename(dirname(folder)) === ".claude";
+  const governed = inClaudeFolder || (document.value !== undefined && "skill" in document.value);
+  if (document.value) checkSpec(document, document.value, governed);
+  return { document, root: dirname(inClaudeFolder ? dirname(folder) : folder), governed };
+}
