@@ -9,13 +9,28 @@ const SPELLED_OUT = [
   {
     agent: "cursor",
     command: "agent",
-    options: ["-p", "--trust", "--sandbox enabled", "--workspace {workspace}", "--force", "--output-format stream-json", "--model composer-2.5"],
+    options: [
+      "-p",
+      "--trust",
+      "--sandbox enabled",
+      "--workspace {workspace}",
+      "--force",
+      "--output-format stream-json",
+      "--model composer-2.5",
+    ],
     optional: ["--approve-mcps", "--stream-partial-output"],
   },
   {
     agent: "claude",
     command: "claude",
-    options: ["-p {prompt}", "--permission-mode acceptEdits", "--allowedTools Bash,Read,Edit,Write", "--output-format stream-json", "--verbose", "--model opus"],
+    options: [
+      "-p {prompt}",
+      "--permission-mode acceptEdits",
+      "--allowedTools Bash,Read,Edit,Write",
+      "--output-format stream-json",
+      "--verbose",
+      "--model opus",
+    ],
     optional: [],
   },
 ] satisfies { agent: AgentName; command: string; options: string[]; optional: string[] }[];

@@ -41,7 +41,10 @@ export function joinStaticChecks(spec: Spec, project: Project, file = staticFile
   };
 }
 
-export async function readSmoke(files: NamedFiles, name: FileName): Promise<{ server: Server; smoke: Smoke } | undefined> {
+export async function readSmoke(
+  files: NamedFiles,
+  name: FileName,
+): Promise<{ server: Server; smoke: Smoke } | undefined> {
   const file = (await files.document(name, smokeFile))?.value;
   if (!file) return undefined;
   const { server, defaults } = file;

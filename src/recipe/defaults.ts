@@ -1,4 +1,4 @@
-import { PACKAGE_MANAGERS, managerNamedBy } from "./project.ts";
+import { managerNamedBy, PACKAGE_MANAGERS } from "./project.ts";
 import type { Spec } from "./schema/spec.ts";
 import type { AgentName, Command, Project, SecretPattern } from "./types.ts";
 

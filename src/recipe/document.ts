@@ -58,7 +58,10 @@ function reportIssue(document: Document<unknown>, issue: Issue): void {
   const { value, written } = follow(document.data, issue.path);
   const parent = written.slice(0, -1);
   if (value === undefined && isBlock(follow(document.data, parent).value)) {
-    document.report(written, `missing key "${String(written.at(-1))}"${parent.length > 0 ? ` under ${showPath(parent)}` : ""}`);
+    document.report(
+      written,
+      `missing key "${String(written.at(-1))}"${parent.length > 0 ? ` under ${showPath(parent)}` : ""}`,
+    );
   } else {
     const message = issue.code === "unrecognized_keys" ? `unexpected ${issue.keys.join(", ")}` : issue.message;
     document.report(written, written.length > 0 ? `${showPath(written)}: ${message}` : message);

@@ -47,7 +47,11 @@ function contractNames({ document }: SpecFile, spec: Spec, increments: number): 
     document.report([key], `${lengths}. List one for each prd entry, or give a single path for all`);
   }
   if (paths.length > 0 && !spec.validator && !document.broken.has("validator")) {
-    document.report([key], `no evaluator grades ${key}. Add validator: { enabled: true } to turn EVALUATE on.`, "warning");
+    document.report(
+      [key],
+      `no evaluator grades ${key}. Add validator: { enabled: true } to turn EVALUATE on.`,
+      "warning",
+    );
   }
   return paths.map((path, index) => ({ path, key: [key, index] }));
 }
@@ -57,20 +61,23 @@ function titleOf(brief: string, path: string): string {
   return oneLine(heading ?? basename(path).replace(/\.\w+$/, ""), 80);
 }
 
-/** The recipe's briefs as steps, and the contract that all work shares. `planned`: something else gives the work. */
+/** The recipe's briefs as steps, and the contract that all work shares. */
 export async function readIncrements(
   file: SpecFile,
   spec: Spec,
   files: NamedFiles,
-  planned: boolean,
 ): Promise<{ increments: Step[]; contract?: Contract }> {
+  const { planned } = file;
   const { report, broken } = file.document;
   const entries = spec.prd ? entriesOf(spec.prd) : planned ? [] : [{ brief: { path: DEFAULTS.prd } }];
   const graded = spec.validator?.enabled === true;
   const names = contractNames(file, spec, entries.length);
   const anyContract = names.length > 0 || entries.some((entry) => entry.contract);
   if (graded && !planned && !anyContract && !["contract", "eval", "prd"].some((key) => broken.has(key))) {
-    report(["validator"], "the evaluator has nothing to grade. Set contract to an assertions file, or set validator.enabled to false");
+    report(
+      ["validator"],
+      "the evaluator has nothing to grade. Set contract to an assertions file, or set validator.enabled to false",
+    );
   }
   const shared = names.length === 1 && names[0] ? await readContract(files, names[0], graded) : undefined;
 

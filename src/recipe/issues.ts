@@ -34,7 +34,8 @@ export const wording: z.core.$ZodErrorMap = (issue) => {
       return `expected ${values.length > 1 ? "one of " : ""}${values.join(", ")}${meant ? `. Did you mean "${meant}"?` : ""}`;
     }
     case "too_small":
-      if (issue.origin === "string" || issue.origin === "array") return issue.minimum === 1 ? "must not be empty" : undefined;
+      if (issue.origin === "string" || issue.origin === "array")
+        return issue.minimum === 1 ? "must not be empty" : undefined;
       return `must be ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`;
     case "too_big":
       return issue.origin === "number" ? `must be at most ${issue.maximum}` : undefined;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { basename, extname, join } from "node:path";
+import { basename, join } from "node:path";
 import { type Diagnostic, Refusal } from "../core/errors.ts";
 import { ifMissing } from "../core/files.ts";
 import { count, slugify } from "../core/text.ts";
@@ -11,7 +11,7 @@ import { readIncrements } from "./increments.ts";
 import { type FileName, NamedFiles } from "./named-files.ts";
 import { detectProject } from "./project.ts";
 import { commandsFile } from "./schema/commands.ts";
-import { governanceKeys } from "./schema/governance.ts";
+import { governanceConfig } from "./schema/governance.ts";
 import { skillKeys } from "./schema/skills.ts";
 import type { Spec } from "./schema/spec.ts";
 import { staticFile } from "./schema/static.ts";
@@ -59,23 +59,27 @@ async function assemble(
     const given = spec.validators[key];
     return given ? { path: given, key: ["validators", key] } : { path: DEFAULTS[key] };
   };
-  const name = spec.name ?? basename(path, extname(path));
+  const name = spec.name ?? "";
   const project = projectOf(spec, await detectProject(workspace));
-  const governance = pick(spec, governanceKeys.shape);
-  const planned = file.governed || governance.plan !== undefined;
-  const { increments, contract } = await readIncrements(file, spec, files, planned);
+  const governance = governanceConfig(spec);
+  const { increments, contract } = await readIncrements(file, spec, files);
   const checks = await files.document(named("static"), staticFile);
   const listed = (await files.document(named("commands"), commandsFile))?.value;
   const smokePath = spec.validators.playwright;
-  const browser = smokePath ? await readSmoke(files, { path: smokePath, key: ["validators", "playwright"] }) : undefined;
+  const browser = smokePath
+    ? await readSmoke(files, { path: smokePath, key: ["validators", "playwright"] })
+    : undefined;
 
   let server = browser?.server;
   if (spec.validator?.enabled && !smokePath && !file.document.broken.has("validators")) {
     server = await serverFromScripts(workspace, project);
     const knowable = files.missingFiles === "error" || existsSync(join(workspace, "package.json"));
-    if (!server && !planned && knowable) {
+    if (!server && !file.planned && knowable) {
       const advice = "Set validators.playwright to a smoke file with server.command and server.url";
-      file.document.report(["validator"], `the evaluator needs a server, and package.json has no dev, start or serve script. ${advice}`);
+      file.document.report(
+        ["validator"],
+        `the evaluator needs a server, and package.json has no dev, start or serve script. ${advice}`,
+      );
     }
   }
 

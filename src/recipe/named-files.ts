@@ -40,7 +40,9 @@ export class NamedFiles {
     if (!this.record(name, read)) return undefined;
     if ("text" in read) return read.text;
     const file = displayPath(this.workspace, this.resolve(name));
-    this.sources.push({ diagnostics: [{ severity: "error", file, line: read.line, column: 1, message: read.problem }] });
+    this.sources.push({
+      diagnostics: [{ severity: "error", file, line: read.line, column: 1, message: read.problem }],
+    });
     return undefined;
   }
 
@@ -55,7 +57,10 @@ export class NamedFiles {
   private record<Content>(name: FileName, content: Content | undefined): content is Content {
     if (content !== undefined) this.paths.add(this.resolve(name));
     else if (name.key && this.missingFiles === "error") {
-      this.spec.document.report(name.key, `the file ${name.path} does not exist. Create it, or correct the path (it is relative to the project root)`);
+      this.spec.document.report(
+        name.key,
+        `the file ${name.path} does not exist. Create it, or correct the path (it is relative to the project root)`,
+      );
     }
     return content !== undefined;
   }

@@ -3,7 +3,8 @@ import type { Server } from "./types.ts";
 
 export const SERVER_TIMEOUT_MS = 120_000;
 
-const DEVELOPMENT = /\b(dev|nodemon|watch|react-scripts start|(ng|webpack|vue-cli-service) serve)\b|\b(next|vite)( -|$)/;
+const DEVELOPMENT =
+  /\b(dev|nodemon|watch|react-scripts start|(ng|webpack|vue-cli-service) serve)\b|\b(next|vite)( -|$)/;
 const NOT_A_WEB_SERVER = /\b(hardhat|anvil|forge)\b|\btsc\b[^&]*$/;
 const DEFAULT_PORTS: [RegExp, number][] = [
   [/\bvite preview\b/, 4173],
@@ -13,7 +14,8 @@ const DEFAULT_PORTS: [RegExp, number][] = [
 ];
 
 function serverOf({ command, body }: Script): Server {
-  const port = /(?:\bPORT=|\s--port[= ]|\s-p )(\d{2,5})\b/.exec(body)?.[1] ?? DEFAULT_PORTS.find(([tool]) => tool.test(body))?.[1];
+  const port =
+    /(?:\bPORT=|\s--port[= ]|\s-p )(\d{2,5})\b/.exec(body)?.[1] ?? DEFAULT_PORTS.find(([tool]) => tool.test(body))?.[1];
   return { command, url: `http://localhost:${port ?? 3000}`, timeoutMs: SERVER_TIMEOUT_MS };
 }
 

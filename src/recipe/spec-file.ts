@@ -1,23 +1,28 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, extname, join } from "node:path";
 import { Refusal } from "../core/errors.ts";
 import { baselineOf, DEFAULT_RECIPE } from "./defaults.ts";
-import { type Document, displayPath, readDocument } from "./document.ts";
+import { type Document, displayPath, isBlock, readDocument } from "./document.ts";
+import { governanceKeys } from "./schema/governance.ts";
 import { type Spec, specFile } from "./schema/spec.ts";
 
 export interface SpecFile {
   document: Document<Spec>;
   /** The project root. */
   root: string;
-  /** A governance file, which needs no baseline, brief or web app. */
-  governed: boolean;
+  /** A plan or a governance file gives the work, so no baseline, brief or web app is needed. */
+  planned: boolean;
 }
 
 function checkBaseline({ broken, report }: Document<Spec>, spec: Spec, optional: boolean): void {
   if (spec.extend?.baseline) {
     const advice = spec.baseline ? "It has no effect beside baseline." : "Move it to the top level.";
     const command = spec.schemaVersion === 1 ? " `hedera-harness migrate` does that." : "";
-    report(["extend"], `extend.baseline is the old spelling of baseline. ${advice}${spec.baseline ? "" : command}`, "warning");
+    report(
+      ["extend"],
+      `extend.baseline is the old spelling of baseline. ${advice}${spec.baseline ? "" : command}`,
+      "warning",
+    );
   }
   if (optional || broken.has("baseline") || broken.has("extend")) return;
   const example = "such as { name: install, command: yarn install }";
@@ -29,14 +34,19 @@ function checkBaseline({ broken, report }: Document<Spec>, spec: Spec, optional:
 }
 
 /** The rules that span keys. */
-function checkSpec(document: Document<Spec>, spec: Spec, governed: boolean): void {
+function checkSpec(document: Document<Spec>, spec: Spec, planned: boolean): void {
   const { broken, report } = document;
-  if (!spec.name && !governed && !broken.has("name")) report([], 'missing key "name". It names the run branch');
-  checkBaseline(document, spec, governed);
+  if (!spec.name && !broken.has("name")) report([], 'missing key "name". It names the run branch');
+  checkBaseline(document, spec, planned);
   if (spec.prd?.length === 0) report(["prd"], "prd: needs at least one brief");
-  if (spec.logging != null) report(["logging"], "logging has no effect. Logs are always under .harness/runs/.", "warning");
+  if (spec.logging != null)
+    report(["logging"], "logging has no effect. Logs are always under .harness/runs/.", "warning");
   if (spec.seed != null) {
-    report(["seed"], "seed has no effect. A run works in place; `hedera-harness init <dir>` clones a project.", "warning");
+    report(
+      ["seed"],
+      "seed has no effect. A run works in place; `hedera-harness init <dir>` clones a project.",
+      "warning",
+    );
   }
   const { enabled, command, args = [], env = {}, timeoutMs } = spec.validator ?? {};
   if (enabled && !command && (args.length > 0 || Object.keys(env).length > 0 || timeoutMs)) {
@@ -58,7 +68,21 @@ export async function readSpecFile(path: string, workspace: string): Promise<Spe
   }
   const folder = dirname(path);
   const inClaudeFolder = basename(folder) === "harness" && basename(dirname(folder)) === ".claude";
-  const governed = inClaudeFolder || (document.value !== undefined && "skill" in document.value);
-  if (document.value) checkSpec(document, document.value, governed);
-  return { document, root: dirname(inClaudeFolder ? dirname(folder) : folder), governed };
+  const root = dirname(inClaudeFolder ? dirname(folder) : folder);
+  const { value: spec, data, broken } = document;
+  if (!spec) return { document, root, planned: false };
+
+  const has = (key: string): boolean => (isBlock(data) && key in data) || broken.has(key);
+  const governanceFile =
+    inClaudeFolder ||
+    (Object.keys(governanceKeys.shape).some(has) && !["schemaVersion", "baseline", "extend"].some(has));
+  if (governanceFile) {
+    // The format comes from Claude Code, and has no version of its own.
+    spec.name ??= basename(path, extname(path));
+    spec.agent ??= "claude";
+    if (!has("schemaVersion")) spec.schemaVersion = 2;
+  }
+  const planned = governanceFile || has("plan");
+  checkSpec(document, spec, planned);
+  return { document, root, planned };
 }

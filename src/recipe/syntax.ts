@@ -1,4 +1,15 @@
-import { type Document, isAlias, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+} from "yaml";
 import { messageOf } from "../core/errors.ts";
 
 const MAX_ALIASES = 200;
@@ -63,9 +74,11 @@ function inspect(document: Document, json: boolean, report: Report): void {
       }
       const seen = new Set<unknown>();
       for (const { key } of isMap(node) ? node.items : []) {
-        if (!isScalar(key)) return refuse(key ?? node, "a key must be plain text. Put text that holds { or [ in quotes");
+        if (!isScalar(key))
+          return refuse(key ?? node, "a key must be plain text. Put text that holds { or [ in quotes");
         // JSON readers take the last one, and such files are in use.
-        if (seen.has(key.value)) report(offsetOf(key), `the key "${key.source}" is repeated`, json ? "warning" : undefined);
+        if (seen.has(key.value))
+          report(offsetOf(key), `the key "${key.source}" is repeated`, json ? "warning" : undefined);
         seen.add(key.value);
       }
       return undefined;
@@ -81,11 +94,14 @@ function inspect(document: Document, json: boolean, report: Report): void {
 
 function explain(code: string, message: string, json: boolean): string {
   if (code === "MULTIPLE_DOCS") return "the file holds more than one document. Remove the --- line";
-  if (json && code === "TAG_RESOLVE_FAILED") return "invalid JSON: text needs double quotes, and comments are not allowed";
+  if (json && code === "TAG_RESOLVE_FAILED")
+    return "invalid JSON: text needs double quotes, and comments are not allowed";
   const hint =
-    code === "BAD_DQ_ESCAPE" ? ". Double each backslash inside double quotes"
-    : code === "BLOCK_AS_IMPLICIT_KEY" ? '. Check the indentation, and put text that holds ": " in quotes'
-    : "";
+    code === "BAD_DQ_ESCAPE"
+      ? ". Double each backslash inside double quotes"
+      : code === "BLOCK_AS_IMPLICIT_KEY"
+        ? '. Check the indentation, and put text that holds ": " in quotes'
+        : "";
   return `invalid ${json ? "JSON" : "YAML"}: ${message}${hint}`;
 }
 

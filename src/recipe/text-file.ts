@@ -14,8 +14,10 @@ export async function readTextFile(path: string, limitMb: number): Promise<TextF
   try {
     const stats = await stat(path).catch(ifMissing);
     if (!stats) return undefined;
-    if (!stats.isFile()) return { problem: `expected a file, found ${stats.isDirectory() ? "a folder" : "a device or pipe"}`, line: 1 };
-    if (stats.size > limitMb * 2 ** 20) return { problem: `the file is larger than the limit of ${limitMb} MB`, line: 1 };
+    if (!stats.isFile())
+      return { problem: `expected a file, found ${stats.isDirectory() ? "a folder" : "a device or pipe"}`, line: 1 };
+    if (stats.size > limitMb * 2 ** 20)
+      return { problem: `the file is larger than the limit of ${limitMb} MB`, line: 1 };
     bytes = await readFile(path);
   } catch (error) {
     return { problem: `the file cannot be read: ${messageOf(error)}`, line: 1 };

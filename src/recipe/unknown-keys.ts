@@ -11,7 +11,9 @@ const SWITCHES = new Set(
   requiredFiles forbiddenFiles unchangedFiles secretScan failOnFiles patterns forbiddenCommands
   jsonAssertions textAssertions fileAssertions required forbidden unchanged contains notContains matches expectOutput
   expect visibleText selectors status redirectsTo steps failOnConsoleError failOnError
-  boundaries file_scope actions allowed denied governance approval_gates checkpoints validation required_sections`.split(/\s+/),
+  boundaries file_scope actions allowed denied governance approval_gates checkpoints validation required_sections`.split(
+    /\s+/,
+  ),
 );
 
 /** Switches under another name or in the wrong place. */

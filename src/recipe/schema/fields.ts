@@ -29,7 +29,10 @@ export const flag = z.preprocess(unquoteFlag, z.boolean());
 
 /** A path or glob, with forward slashes however it was typed. */
 export const path = z
-  .preprocess((value) => (typeof value === "number" ? String(value) : value), z.string().regex(/\S/, "must not be empty"))
+  .preprocess(
+    (value) => (typeof value === "number" ? String(value) : value),
+    z.string().regex(/\S/, "must not be empty"),
+  )
   .transform((value) => value.trim().replace(/\\+/g, "/"));
 
 /** A path or glob in the workspace, in the form that git reports. */

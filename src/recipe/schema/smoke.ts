@@ -10,7 +10,9 @@ const url = z
 const expectations = z.strictObject({
   visibleText: list(text).default([]).describe("Text that the page must show."),
   selectors: list(text).default([]).describe("Selectors that must match."),
-  status: numeric(z.number().int().min(100).max(599)).optional().describe("The HTTP status, where it is not a success."),
+  status: numeric(z.number().int().min(100).max(599))
+    .optional()
+    .describe("The HTTP status, where it is not a success."),
   redirectsTo: text.optional().describe("The path that the route must end on."),
 });
 
@@ -21,7 +23,13 @@ const fullRoute = z.strictObject({
   assertions: expectations.prefault({}).describe("Another name for expect."),
   steps: list(journeyStep).default([]).describe("What to do on the page once it has loaded."),
 });
-const route = z.union([fullRoute, z.string().regex(/^\//).transform((path) => fullRoute.parse({ path }))]);
+const route = z.union([
+  fullRoute,
+  z
+    .string()
+    .regex(/^\//)
+    .transform((path) => fullRoute.parse({ path })),
+]);
 
 export const smokeFile = z.strictObject({
   name: z.unknown().optional(),
@@ -42,7 +50,11 @@ export const smokeFile = z.strictObject({
       requiresSecrets: z.unknown().optional(),
     })
     .prefault({}),
-  console: z.strictObject({ failOnError: flag.optional().describe("Another name for defaults.failOnConsoleError.") }).prefault({}),
+  console: z
+    .strictObject({ failOnError: flag.optional().describe("Another name for defaults.failOnConsoleError.") })
+    .prefault({}),
   routes: list(route).refine((routes) => routes.length > 0, "needs at least one route"),
-  forbidden: z.strictObject({ visibleText: list(text).default([]).describe("Text that no route may show.") }).prefault({}),
+  forbidden: z
+    .strictObject({ visibleText: list(text).default([]).describe("Text that no route may show.") })
+    .prefault({}),
 });

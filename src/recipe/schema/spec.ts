@@ -39,11 +39,15 @@ const switchedOff = z.looseObject({ enabled: z.preprocess(unquoteFlag, z.literal
 
 /** Each key stands alone, so that one bad key does not hide the problems of the others. */
 export const specFile = z.strictObject({
-  schemaVersion: numeric(z.number().int().min(1).max(3, "is newer than this release reads. It reads schemas 1 to 3")).default(1),
+  schemaVersion: numeric(
+    z.number().int().min(1).max(3, "is newer than this release reads. It reads schemas 1 to 3"),
+  ).default(1),
   name: text.optional().describe("Names the run branch."),
   description: anyText.optional(),
   prd: list(increment).optional().describe("The brief, or a list of increments. The default is .harness/prd.md."),
-  contract: list(path).optional().describe("The assertions that the evaluator grades: one file, or one for each increment."),
+  contract: list(path)
+    .optional()
+    .describe("The assertions that the evaluator grades: one file, or one for each increment."),
   eval: list(path).optional().describe("Another name for contract."),
   agent: z
     .preprocess((name) => (typeof name === "string" ? name.trim().toLowerCase() : name), z.enum(AGENT_NAMES))
@@ -51,7 +55,9 @@ export const specFile = z.strictObject({
     .describe("The default is cursor, or claude in schema 3."),
   generator: agentBlock.optional().describe("A command line to use in place of the agent's."),
   validator: validator.optional().describe("Turns EVALUATE on."),
-  maxAttempts: positiveInteger.optional().describe("Attempts for each increment, counting the first. The default is 3."),
+  maxAttempts: positiveInteger
+    .optional()
+    .describe("Attempts for each increment, counting the first. The default is 3."),
   baseline: baseline.optional().describe("Commands that must pass before the agent starts."),
   extend: z.strictObject({ baseline: baseline.optional() }).optional().meta({ deprecated: true }),
   validators: z
