@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { flag, list, namedCommand, path, positiveInteger, positiveNumber, text } from "./fields.ts";
+import { transactionType } from "./transaction-type.ts";
 
 // Parsed assertions are saved in proofs and parsed again, so every output here is JSON and is also a valid input.
 
@@ -42,7 +43,7 @@ const call = { contract: address.optional(), function: signature.optional() };
 const kinds = {
   transaction: z.preprocess(
     (value) => (typeof value === "string" ? { type: value } : value),
-    z.strictObject({ type: text, memo: text.optional(), atLeast: positiveInteger.optional() }),
+    z.strictObject({ type: transactionType, memo: text.optional(), atLeast: positiveInteger.optional() }),
   ),
   topicMessage: conditions({
     topic: entityId.optional(),

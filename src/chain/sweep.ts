@@ -1,0 +1,76 @@
+import { rm } from "node:fs/promises";
+import type { Link } from "../core/events.ts";
+import { balanceOf, type Connection, catchUp } from "./connection.ts";
+import { accountLink, transactionLink } from "./network.ts";
+import type { Signer } from "./signer.ts";
+import { hbar } from "./units.ts";
+
+const MOST_NFTS_PER_REJECTION = 10;
+const HOLDS_TOKENS = ["ACCOUNT_IS_TREASURY", "TRANSACTION_REQUIRES_ZERO_TOKEN_BALANCES", "ACCOUNT_STILL_OWNS_NFTS"];
+
+export interface Swept {
+  message: string;
+  links: Link[];
+}
+
+/** Returns the signer's funds to the operator, and only then deletes its key. */
+export async function sweepSigner(connection: Connection, signer: Signer): Promise<Swept> {
+  const swept = await returnFunds(connection, signer);
+  await rm(signer.path, { force: true });
+  return swept;
+}
+
+async function returnFunds(connection: Connection, signer: Signer): Promise<Swept> {
+  const { consensus } = connection;
+  const { network, operator } = consensus;
+  const { accountId } = signer;
+
+  // Tried first because it usually works, and needs no mirror node.
+  let deletion = await consensus.deleteAccount(signer);
+  if (HOLDS_TOKENS.includes(deletion.status) && (await rejectTokens(connection, signer))) {
+    deletion = await consensus.deleteAccount(signer);
+  }
+  if (deletion.status === "ACCOUNT_DELETED")
+    return { message: `The signer ${accountId} was already deleted.`, links: [] };
+  if (!HOLDS_TOKENS.includes(deletion.status)) {
+    consensus.require(deletion, `delete the signer ${accountId}`);
+    const message = `Swept the signer ${accountId}: the account is deleted and its HBAR is back with ${operator.accountId}.`;
+    return { message, links: [transactionLink(network, deletion.transactionId)] };
+  }
+
+  await catchUp(connection, accountId);
+  const balance = await balanceOf(connection, accountId);
+  const refund = await consensus.transfer(signer, operator.accountId, balance);
+  consensus.require(refund, `return the HBAR of the signer ${accountId}`);
+  const why = deletion.status === "ACCOUNT_IS_TREASURY" ? "is a token's treasury" : "holds frozen or paused tokens";
+  return {
+    message: `Swept the signer ${accountId}: ${hbar(balance)} is back with ${operator.accountId}. The account ${why}, so it is left behind.`,
+    links: [transactionLink(network, refund.transactionId), accountLink(network, accountId)],
+  };
+}
+
+/** Sends what the signer holds back to each token's treasury. Says whether anything went. */
+async function rejectTokens(connection: Connection, signer: Signer): Promise<boolean> {
+  const { consensus, mirror } = connection;
+  const account = `/accounts/${signer.accountId}`;
+  await catchUp(connection, signer.accountId);
+  const holdings = await mirror.list<{ token_id: string; balance: bigint }>(`${account}/tokens`, "tokens");
+
+  let rejected = false;
+  for (const { token_id: tokenId } of holdings.filter(({ balance }) => balance > 0n)) {
+    const token = await mirror.token(tokenId);
+    if (token?.treasury_account_id === signer.accountId) continue;
+    const batches = token?.type === "NON_FUNGIBLE_UNIQUE" ? await serialBatches(tokenId) : [undefined];
+    // A frozen or paused token is refused, and must not hold up the others.
+    const receipts = await Promise.all(batches.map((serials) => consensus.rejectToken(signer, tokenId, serials)));
+    rejected ||= receipts.some(({ status }) => status === "SUCCESS");
+  }
+  return rejected;
+
+  async function serialBatches(tokenId: string): Promise<bigint[][]> {
+    const nfts = await mirror.list<{ serial_number: bigint }>(`${account}/nfts`, "nfts", `token.id=${tokenId}`);
+    const serials = nfts.map((nft) => nft.serial_number);
+    const length = Math.ceil(serials.length / MOST_NFTS_PER_REJECTION);
+    return Array.from({ length }, () => serials.splice(0, MOST_NFTS_PER_REJECTION));
+  }
+}

@@ -1,0 +1,36 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ChainEvidence } from "../core/chain-access.ts";
+import type { MirrorAssertion } from "../recipe/schema/chain.ts";
+import type { Activity } from "./activity.ts";
+import { checkSignatures } from "./assertions/abi.ts";
+import { judge } from "./assertions/judge.ts";
+import { type Connection, catchUp } from "./connection.ts";
+
+/** Judges assertions on what the signer did after `since`. None fails until the mirror is known to be up to date. */
+export async function verifyAll(
+  connection: Connection,
+  activity: Activity,
+  assertions: MirrorAssertion[],
+  since: number,
+): Promise<ChainEvidence[]> {
+  const { mirror } = connection;
+  const { signer } = activity;
+  const look = async (): Promise<ChainEvidence[]> => {
+    const scope = { mirror, signer, actions: await activity.since(since) };
+    const evidence: ChainEvidence[] = [];
+    for (const assertion of assertions) evidence.push(await judge(assertion, scope));
+    return evidence;
+  };
+
+  checkSignatures(assertions);
+  // A total can look right while the mirror shows only some of its parts.
+  if (assertions.some((assertion) => assertion.balanceChange)) await catchUp(connection, signer.accountId);
+  const deadline = Date.now() + mirror.network.graceMs;
+  for (let pause = 100; Date.now() < deadline; pause = Math.min(pause * 2, 2000)) {
+    const evidence = await look();
+    if (evidence.every(({ holds }) => holds)) return evidence;
+    await sleep(pause, undefined, { signal: mirror.signal });
+  }
+  await catchUp(connection, signer.accountId);
+  return look();
+}
