@@ -1,5 +1,6 @@
 import type { EventOf } from "../core/events.ts";
-import type { RunSummary } from "./summary.ts";
+import type { Finding } from "../core/outcome.ts";
+import { finishedAttempts, type RunSummary } from "./summary.ts";
 import { NOTICE_KINDS } from "./wording.ts";
 
 export interface Attention {
@@ -31,4 +32,29 @@ export function attentionOf(run: RunSummary): Attention[] {
   }
   const order = Object.keys(NOTICE_KINDS);
   return [...items.values()].sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
+}
+
+/** One stretch of attempts in which a finding was open. One that comes back starts another. */
+export interface FindingLife {
+  finding: Finding;
+  foundIn: number;
+  fixedIn?: number;
+}
+
+export function findingHistory(run: RunSummary): FindingLife[] {
+  const history: FindingLife[] = [];
+  const open = new Map<string, FindingLife>();
+  for (const { number, end } of finishedAttempts(run)) {
+    for (const id of end.fixed) {
+      const life = open.get(id);
+      if (life) life.fixedIn = number;
+      open.delete(id);
+    }
+    for (const finding of end.open) {
+      const life = open.get(finding.id) ?? { finding, foundIn: number };
+      if (!open.has(finding.id)) history.push(life);
+      open.set(finding.id, Object.assign(life, { finding }));
+    }
+  }
+  return history;
 }

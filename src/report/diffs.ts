@@ -1,0 +1,87 @@
+import { parsePatch, type StructuredPatchHunk } from "diff";
+import pLimit from "p-limit";
+import { type Repo, splitZ } from "../workspace/repo.ts";
+
+export interface Checkpoint {
+  commit: string;
+  parent: string;
+}
+
+export interface FileDiff {
+  path: string;
+  renamedFrom?: string;
+  /** Absent for a binary or very large file. */
+  lines?: { added: number; removed: number };
+  /** Absent when the file is only listed. */
+  hunks?: StructuredPatchHunk[];
+}
+
+/** Shared equally among the attempts, so that a report stays small however long the run was. */
+const MOST_IN_REPORT = { lines: 25_000, files: 600 };
+const MOST_IN_ATTEMPT = { lines: 5000, files: 100 };
+const MOST_LINES_IN_FILE = 1500;
+const LOCKFILE = /(^|\/)(package-lock\.json|pnpm-lock\.yaml|[^/]*\.lockb?)$/;
+const OBJECT_ID = /^[0-9a-f]{40,64}$/;
+// Git counts a file above the threshold as binary, and then prints none of it.
+const DIFF_TREE = ["-c", "core.bigFileThreshold=200k", "diff-tree", "-r", "-M"];
+
+/** What each checkpoint changed, by commit. One that git no longer has is left out. */
+export async function readDiffs(
+  repo: Repo,
+  checkpoints: readonly Checkpoint[],
+  redact: (text: string) => string,
+): Promise<Map<string, FileDiff[]>> {
+  const valid = checkpoints.filter(({ commit, parent }) => OBJECT_ID.test(commit) && OBJECT_ID.test(parent));
+  const diffs = await listChanges(repo, valid);
+  const share = (what: "lines" | "files"): number => Math.min(MOST_IN_ATTEMPT[what], MOST_IN_REPORT[what] / diffs.size);
+  const addHunks = async ({ commit, parent }: Checkpoint): Promise<void> => {
+    const shown = choose(diffs.get(commit) ?? [], share("lines"), share("files"));
+    if (shown.length === 0) return;
+    const paths = shown.flatMap(({ path, renamedFrom }) => (renamedFrom ? [renamedFrom, path] : path));
+    const patch = await repo.tryGit([...DIFF_TREE, "-p", parent, commit, "--", ...paths]);
+    for (const { oldFileName, newFileName, isDelete, hunks } of parsePatch(patch.stdout.toString())) {
+      const file = shown.find(({ path }) => path === (isDelete ? oldFileName : newFileName)?.slice("a/".length));
+      const clean = hunks.map((hunk) => ({
+        ...hunk,
+        lines: hunk.lines.map((line) => line[0] + redact(line.slice(1))),
+      }));
+      if (file) file.hunks = [...(file.hunks ?? []), ...clean];
+    }
+  };
+  const limit = pLimit(4);
+  await Promise.all(valid.map((checkpoint) => limit(addHunks, checkpoint)));
+  return diffs;
+}
+
+async function listChanges(repo: Repo, checkpoints: readonly Checkpoint[]): Promise<Map<string, FileDiff[]>> {
+  const input = checkpoints.map(({ commit, parent }) => `${commit} ${parent}\n`).join("");
+  const listing = await repo.tryGit([...DIFF_TREE, "--stdin", "--always", "--numstat", "-z"], { input });
+  const fields = splitZ(listing.stdout.toString()).reverse();
+  const diffs = new Map<string, FileDiff[]>();
+  let files: FileDiff[] = [];
+  for (let field = fields.pop(); field !== undefined; field = fields.pop()) {
+    const [, added, removed, name] = /^(\S+)\t(\S+)\t(.*)$/s.exec(field) ?? [];
+    if (name === undefined) {
+      files = [];
+      diffs.set(field, files);
+      continue;
+    }
+    // A rename has no name in this field, and its two names follow.
+    const renamedFrom = name ? undefined : fields.pop();
+    const lines = added === "-" ? undefined : { added: Number(added), removed: Number(removed) };
+    files.push({ path: name || (fields.pop() ?? ""), renamedFrom, lines });
+  }
+  return diffs;
+}
+
+function choose(files: readonly FileDiff[], mostLines: number, mostFiles: number): FileDiff[] {
+  const chosen: FileDiff[] = [];
+  let left = mostLines;
+  for (const file of files) {
+    const size = file.lines ? file.lines.added + file.lines.removed : 0;
+    if (size === 0 || size > Math.min(left, MOST_LINES_IN_FILE) || LOCKFILE.test(file.path)) continue;
+    left -= size;
+    if (chosen.push(file) >= mostFiles) break;
+  }
+  return chosen;
+}
