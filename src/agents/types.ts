@@ -24,8 +24,8 @@ export interface AgentRequest {
 }
 
 export type AgentResult =
-  /** `text` is its last message, or a custom command's output. */
-  | { kind: "done"; text: string }
+  /** `text` is its last message, or a custom command's output. `denied`: tools that its own permissions refused. */
+  | { kind: "done"; text: string; denied?: string[] }
   /** It started work and did not finish. */
   | { kind: "cut-short"; reason: "timeout" | "idle" | "exit" | "budget"; message: string; details: string; log: string }
   | { kind: "fault"; fault: Fault };
@@ -35,7 +35,8 @@ export interface Agent {
   name: string;
   /** After `HARNESS_MODEL`, `HARNESS_FIX_MODEL` and `HARNESS_NO_MODEL_SWITCH`. Absent: the agent's own choice. */
   models: { main?: string; fix?: string };
-  can: { resume: boolean; hook: boolean };
+  /** `parallel`: several requests may run at once. */
+  can: { resume: boolean; hook: boolean; parallel: boolean };
   run(request: AgentRequest): Promise<AgentResult>;
   /** Installed and logged in, as far as can be told with no request to a model. */
   health(): Promise<Health[]>;

@@ -1,0 +1,95 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Usage } from "../core/events.ts";
+import { writeArtifact } from "../core/files.ts";
+import type { Session } from "../core/session.ts";
+import { count, oneLine } from "../core/text.ts";
+import type { Driver, Turn } from "./drivers/driver.ts";
+import { type Invocation, invoke } from "./invoke.ts";
+import { isTransient, type Problem } from "./problem.ts";
+import { problemIn, resultOf } from "./result.ts";
+import { limitsOf } from "./settings.ts";
+import type { AgentRequest, AgentResult } from "./types.ts";
+import { addUsage, usageOf } from "./usage.ts";
+
+const RETRY_DELAYS_MS = [2000, 4000, 8000, 16_000, 32_000];
+const CARRY_ON = "The service interrupted you, and is back. Carry on with the task from where you stopped.";
+
+/** Sees one request through: resumes or starts afresh, waits out rate limits, and accounts for what was used. */
+export async function converse(session: Session, driver: Driver, request: AgentRequest): Promise<AgentResult> {
+  const { role, model, label, maxCostUsd } = request;
+  const signal = AbortSignal.any([session.signal, request.signal ?? session.signal]);
+  const log = join(session.runDir, "logs", `${label}.log`);
+  const limits = limitsOf(session.env, driver.timeoutMs);
+  const note = (message: string): void => session.emit({ type: "notice", kind: "note", message });
+  const began = performance.now();
+  let resume = driver.can.resume ? request.resume : undefined;
+  let usage: Usage = {};
+  let stall = { retries: 0, waitedMs: 0 };
+
+  session.emit({ type: "agent.started", role, model, log });
+  for (;;) {
+    const turn: Turn = {
+      ...request,
+      ...(await savePrompt(session, driver, request, resume?.prompt)),
+      conversation: resume?.conversation,
+      maxCostUsd: maxCostUsd === undefined ? undefined : maxCostUsd - (usage.costUsd ?? 0),
+      signal,
+    };
+    const waitMs = limits.waitMs - stall.waitedMs;
+    const invocation = await invoke(session, driver, turn, { log, limits: { ...limits, waitMs } });
+    const { transcript } = invocation;
+    const { used, total } = usageOf(transcript, resume?.total);
+    usage = addUsage(usage, used);
+    const conversation = transcript.conversation ?? resume?.conversation;
+    const problem = signal.aborted ? undefined : problemIn(invocation);
+
+    if (resume && hasLostConversation(invocation, problem)) {
+      note(`${driver.title} could not resume its conversation, so it starts a new one.`);
+      resume = undefined;
+      continue;
+    }
+    if (problem && isTransient(problem)) {
+      if (transcript.worked) stall = { retries: 0, waitedMs: stall.waitedMs };
+      stall.waitedMs += Date.now() - (transcript.retrying?.since ?? Date.now());
+      const delay = retryDelay(problem, stall.retries++);
+      stall.waitedMs += delay;
+      if (stall.waitedMs <= limits.waitMs) {
+        const what = problem.kind === "limit" ? "hit a rate limit" : "found its service overloaded or out of reach";
+        const seconds = count(Math.ceil(delay / 1000), "second");
+        note(`${driver.title} ${what}; retrying in ${seconds}. ${oneLine(problem.message)}`);
+        if (driver.can.resume && conversation && transcript.worked) resume = { conversation, prompt: CARRY_ON, total };
+        if (await sleep(delay, true, { signal }).catch(() => false)) continue;
+      }
+    }
+
+    const durationMs = Math.round(performance.now() - began);
+    session.emit({ type: "agent.finished", role, model, conversation, usage, total, durationMs });
+    if (transcript.denied.length > 0) {
+      const calls = `${count(transcript.denied.length, "tool call")} (${[...new Set(transcript.denied)].join(", ")})`;
+      session.emit({ type: "notice", kind: "warning", message: `${driver.title} was denied permission for ${calls}.` });
+    }
+    return resultOf(invocation, driver, turn, limits, log);
+  }
+}
+
+/** An unknown id fails at once, in words that differ by agent. A conversation can also outgrow the model's context. */
+function hasLostConversation({ transcript }: Invocation, problem: Problem | undefined): boolean {
+  return problem?.kind === "context" || (problem?.kind === "other" && !transcript.worked);
+}
+
+function retryDelay({ resetsAt = 0 }: Problem, retries: number): number {
+  return Math.max(RETRY_DELAYS_MS[retries] ?? Infinity, resetsAt - Date.now());
+}
+
+async function savePrompt(
+  session: Session,
+  driver: Driver,
+  { label, system, prompt: opening }: AgentRequest,
+  followUp: string | undefined,
+): Promise<Pick<Turn, "prompt" | "promptFile">> {
+  const whole = followUp ?? (system && !driver.takesSystem ? `${system}\n\n${opening}` : opening);
+  const prompt = session.supervisor.redact(whole);
+  const name = followUp === CARRY_ON ? `${label}-retry` : label;
+  return { prompt, promptFile: await writeArtifact(join(session.runDir, "prompts", `${name}.txt`), prompt) };
+}

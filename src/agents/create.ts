@@ -1,0 +1,31 @@
+import type { Role } from "../core/events.ts";
+import type { Session } from "../core/session.ts";
+import { converse } from "./converse.ts";
+import { claudeDriver } from "./drivers/claude.ts";
+import { codexDriver } from "./drivers/codex.ts";
+import { cursorDriver } from "./drivers/cursor.ts";
+import { customDriver } from "./drivers/custom.ts";
+import { agentHealth, probeAgent } from "./health.ts";
+import { modelsOf } from "./settings.ts";
+import type { Agent } from "./types.ts";
+
+export { restoreAgentFiles } from "./overlay.ts";
+
+const PRESETS = { claude: claudeDriver, codex: codexDriver, cursor: cursorDriver };
+
+/** The recipe's own command for this role, or else its preset. */
+export function createAgent(session: Session, role: Role): Agent {
+  const { recipe, env } = session;
+  const preset = PRESETS[recipe.agent](session);
+  const block = role === "evaluator" ? recipe.evaluator?.command : recipe.generator;
+  const driver = block ? customDriver(session, block, role, preset) : preset;
+  const models = modelsOf(env, role, driver.models);
+  return {
+    name: driver.name,
+    models,
+    can: driver.can,
+    run: (request) => converse(session, driver, { ...request, model: request.model ?? models.main }),
+    health: () => agentHealth(session, driver, role),
+    probe: (signal) => probeAgent(session, driver, { role, model: models.main, signal }),
+  };
+}

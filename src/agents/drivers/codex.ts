@@ -1,0 +1,72 @@
+import { homedir } from "node:os";
+import { join, parse } from "node:path";
+import { readText } from "../../core/files.ts";
+import type { Session } from "../../core/session.ts";
+import { type Driver, flag, hookCommand, PRESET_TIMEOUT_MS, type Turn } from "./driver.ts";
+
+const OFF_FOR_READERS = ["hooks", "plugins", "apps", "multi_agent", "memories", "browser_use", "computer_use"];
+const OFF_FOR_EVALUATORS = ["shell_tool", "view_image", "image_generation"];
+
+/** A JSON string is also a TOML one. */
+const quoted = (text: string): string => JSON.stringify(text);
+// Unlike `--disable`, this spelling does not fail on a version that lacks the feature.
+const off = (feature: string): string => `features.${feature}=false`;
+
+function config({ role, hook, system, mcp = {} }: Turn): string[] {
+  const settings = Object.entries(mcp).map(
+    ([name, url]) =>
+      `mcp_servers.${name}={url=${quoted(url)},required=true,default_tools_approval_mode="approve",tool_timeout_sec=600}`,
+  );
+  if (system) settings.push(`developer_instructions=${quoted(system)}`);
+  if (hook) {
+    const handler = `{type="command",command=${quoted(hookCommand(hook))}}`;
+    settings.push("features.hooks=true", `hooks.PreToolUse=[{hooks=[${handler}]}]`);
+  }
+  if (role !== "generator") settings.push('approval_policy="never"', ...OFF_FOR_READERS.map(off));
+  if (role === "evaluator") settings.push('web_search="disabled"', ...OFF_FOR_EVALUATORS.map(off));
+  return settings.flatMap((setting) => ["-c", setting]);
+}
+
+export function codexDriver(session: Session): Driver {
+  const { env, workspace } = session;
+
+  function access({ role, hook }: Turn): string[] {
+    // The sandbox would keep an install from the network and from its cache.
+    const unconfined = ["--dangerously-bypass-approvals-and-sandbox"];
+    if (role === "generator") return hook ? [...unconfined, "--dangerously-bypass-hook-trust"] : unconfined;
+    // Away from the project, an evaluator meets none of the configuration, instructions or skills planted there.
+    return ["--sandbox", "read-only", ...(role === "evaluator" ? ["--cd", parse(workspace).root] : [])];
+  }
+
+  return {
+    name: "codex",
+    title: "Codex",
+    program: "codex",
+    models: {},
+    can: { resume: true, hook: true, parallel: true },
+    takesSystem: true,
+    timeoutMs: PRESET_TIMEOUT_MS,
+    install: "npm install -g @openai/codex",
+    login: "codex login",
+    launch: async (turn) => ({
+      args: [
+        ...["exec", "--json", "--skip-git-repo-check", ...access(turn), ...config(turn)],
+        ...flag("resume", turn.conversation),
+        ...flag("--model", turn.model),
+        "-",
+      ],
+      input: turn.prompt,
+    }),
+    // `login status` knows nothing of keys in the environment or of other providers.
+    async isLoggedIn(ask) {
+      if (env.CODEX_API_KEY || env.OPENAI_API_KEY) return true;
+      const home = env.CODEX_HOME ?? join(env.HOME ?? homedir(), ".codex");
+      for (const folder of [home, join(workspace, ".codex"), "/etc/codex"]) {
+        const toml = await readText(join(folder, "config.toml")).catch(() => "");
+        if (/^[^#\n]*\b(model_provider|openai_base_url)\s*=/m.test(toml ?? "")) return undefined;
+      }
+      const { ok, stdout, stderr } = await ask("login", "status");
+      return ok || (/^Not logged in/im.test(`${stdout}\n${stderr}`) ? false : undefined);
+    },
+  };
+}

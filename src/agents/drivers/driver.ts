@@ -1,0 +1,66 @@
+import { join } from "node:path";
+import { writeArtifact } from "../../core/files.ts";
+import type { Session } from "../../core/session.ts";
+import type { ProcessResult } from "../../process/types.ts";
+import type { Overlay } from "../overlay.ts";
+import type { Agent, AgentRequest } from "../types.ts";
+
+/** One start of an agent's process. */
+export interface Turn extends Omit<AgentRequest, "resume"> {
+  /** The conversation to carry on. */
+  conversation?: string;
+  /** A file that holds `prompt`. */
+  promptFile: string;
+}
+
+export interface Launch {
+  args: string[];
+  input?: string;
+  env?: Record<string, string | undefined>;
+  /** Project files that must hold something else while the process lives. */
+  overlay?: Overlay;
+}
+
+/** What differs from one agent to the next. */
+export interface Driver {
+  name: string;
+  title: string;
+  program: string;
+  /** What the recipe lays over the environment. */
+  env?: Record<string, string>;
+  models: Agent["models"];
+  can: Agent["can"];
+  /** It has a place for standing instructions. Otherwise they go before the prompt. */
+  takesSystem: boolean;
+  timeoutMs: number;
+  install: string;
+  login: string;
+  launch(turn: Turn): Promise<Launch>;
+  /** Asks the CLI, with no request to a model. `undefined`: it cannot be told. */
+  isLoggedIn(ask: (...args: string[]) => Promise<ProcessResult>): Promise<boolean | undefined>;
+}
+
+export const PRESET_TIMEOUT_MS = 3_600_000;
+
+/** A file for the agent's CLI to read, where `git clean` cannot take it away. */
+export function writePrivate(session: Session, name: string, content: string | object): Promise<string> {
+  const text = typeof content === "string" ? content : JSON.stringify(content, null, 2);
+  return writeArtifact(join(session.runStateDir, "agents", name), text, 0o600);
+}
+
+export function flag(name: string, value: string | undefined): string[] {
+  return value === undefined ? [] : [name, value];
+}
+
+/** The shell line that asks a hook. Agents let a call through when a hook crashes, unless it exits with 2. */
+export function hookCommand({ file, args }: NonNullable<AgentRequest["hook"]>): string {
+  const words = [file, ...args];
+  if (process.platform === "win32") return words.map((word) => `"${word.replaceAll("\\", "/")}"`).join(" ");
+  return `${words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ")} || exit 2`;
+}
+
+/** The `true` or `false` after this key in a CLI's JSON output. */
+export function booleanAt(key: string, output: string): boolean | undefined {
+  const value = new RegExp(`"${key}":\\s*(true|false)`).exec(output)?.[1];
+  return value === undefined ? undefined : value === "true";
+}

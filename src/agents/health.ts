@@ -1,0 +1,53 @@
+import type { Fault } from "../core/errors.ts";
+import type { Role } from "../core/events.ts";
+import type { Health } from "../core/health.ts";
+import type { Session } from "../core/session.ts";
+import { findProgram } from "../process/program.ts";
+import type { Driver, Turn } from "./drivers/driver.ts";
+import { invoke } from "./invoke.ts";
+import { faultFor, problemIn } from "./result.ts";
+
+const LOGIN_CHECK_MS = 5000;
+const PROBE_MS = 60_000;
+
+/** Only a plain "logged out" fails: a wrapper or a provider that the check does not know may work well. */
+export async function agentHealth(session: Session, driver: Driver, role: Role): Promise<Health[]> {
+  const { supervisor, workspace: cwd, signal } = session;
+  const { title, program } = driver;
+  const id = role === "evaluator" ? "evaluator" : "agent";
+  const path = findProgram(program, cwd, { ...supervisor.childEnv, ...driver.env });
+  if (!path) {
+    const message = `${title} is not installed: ${program} was not found, or is not executable.`;
+    return [{ id, status: "fail", message, fix: driver.install }];
+  }
+  const installed: Health = { id, status: "ok", message: `${title} is at ${path}` };
+  const loggedIn = await driver.isLoggedIn(
+    (...args) => supervisor.start({ command: { file: program, args }, cwd, timeoutMs: LOGIN_CHECK_MS, signal }).result,
+  );
+  if (loggedIn === undefined) return [installed];
+  const login: Health = loggedIn
+    ? { id: `${id}-login`, status: "ok", message: `${title} has credentials` }
+    : { id: `${id}-login`, status: "fail", message: `${title} is not logged in.`, fix: driver.login };
+  return [installed, login];
+}
+
+/** Only what waiting cannot cure is a fault. A custom command is never probed, since any prompt may set it to work. */
+export async function probeAgent(
+  session: Session,
+  driver: Driver,
+  { role, model, signal }: Pick<Turn, "role" | "model" | "signal">,
+): Promise<Fault | undefined> {
+  if (driver.name === "custom") return undefined;
+  const prompt = "Reply with the single word OK.";
+  // As an evaluator with no server it has no tools. It runs beside the baseline, so it must leave the project alone.
+  const turn: Turn = { role: "evaluator", label: "probe", prompt, promptFile: "", model, signal };
+  const untouched: Driver = {
+    ...driver,
+    env: { HARNESS_ROLE: "probe" },
+    launch: async () => ({ ...(await driver.launch(turn)), overlay: undefined }),
+  };
+  const limits = { timeoutMs: PROBE_MS, idleTimeoutMs: PROBE_MS, waitMs: 0 };
+  const problem = problemIn(await invoke({ ...session, emit: () => {} }, untouched, turn, { limits }));
+  const lasting = problem && ["login", "credit", "model"].includes(problem.kind);
+  return lasting ? faultFor(problem, driver, { role, model }) : undefined;
+}
