@@ -1,6 +1,51 @@
 import { z } from "zod";
-import { text } from "./fields.ts";
+import { mirrorAssertion } from "./chain.ts";
+import { flag, positiveInteger, text } from "./fields.ts";
+
+/** What a field holds, which may be nothing. */
+const value = z.union([text, z.literal("")]);
+
+/** Narrows down a target: `role` is an ARIA role, `nth` counts from 1, and `by` makes the name a Playwright selector. */
+const which = { role: text.optional(), nth: positiveInteger.optional(), by: z.literal("selector").optional() };
+
+const STEPS = {
+  goto: z.strictObject({ goto: text }),
+  back: z.strictObject({ back: z.literal(true) }),
+  click: z.strictObject({ click: text, ...which, dialog: z.enum(["accept", "dismiss"]).optional() }),
+  hover: z.strictObject({ hover: text, ...which }),
+  fill: z.strictObject({ fill: text, with: value, ...which }),
+  select: z.strictObject({ select: text, with: text, ...which }),
+  check: z.strictObject({ check: text, ...which }),
+  uncheck: z.strictObject({ uncheck: text, ...which }),
+  press: z.strictObject({ press: text, in: text.optional(), ...which }),
+  see: z.strictObject({ see: text, value: value.optional(), enabled: flag.optional(), ...which }),
+  notSee: z.strictObject({ notSee: text, ...which }),
+  url: z.strictObject({ url: text }),
+  mirror: z.strictObject({ mirror: mirrorAssertion }),
+};
+
+const SPELLINGS: Record<string, string> = { goto: "goto", notsee: "notSee", url: "url", option: "with" };
+
+/** `go to`, `not see` and `URL` are how people write them. */
+function respell(step: unknown): unknown {
+  if (typeof step !== "object" || step === null || Array.isArray(step)) return step;
+  const usual = (key: string): string =>
+    Object.entries(SPELLINGS).find(([loose]) => loose === key.toLowerCase().replace(/[ _-]/g, ""))?.[1] ?? key;
+  return Object.fromEntries(Object.entries(step).map(([key, content]) => [usual(key), content]));
+}
+
+/** A union's own message is "Invalid input". The step's verb tells which member's complaint is the useful one. */
+function explain({ input }: { input?: unknown }): string {
+  const keys = Object.keys(input ?? {});
+  const [verb, schema] = Object.entries(STEPS).find(([name]) => keys.includes(name)) ?? [];
+  const issue = schema?.safeParse(input).error?.issues[0];
+  if (!issue) return `a step needs one of these keys: ${Object.keys(STEPS).join(", ")}`;
+  if (issue.code === "unrecognized_keys") return `a "${verb}" step does not take "${issue.keys.join('", "')}"`;
+  const key = String(issue.path[0]);
+  if (!keys.includes(key)) return `a "${verb}" step needs "${key}"`;
+  return `"${issue.path.join(".")}" in a "${verb}" step is not valid (${issue.message})`;
+}
 
 /** One step of a route's `steps` or of a proof. */
-export const journeyStep = z.union([z.strictObject({ click: text }), z.strictObject({ see: text })]);
+export const journeyStep = z.preprocess(respell, z.union(Object.values(STEPS), { error: explain }));
 export type JourneyStep = z.output<typeof journeyStep>;

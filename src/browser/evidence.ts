@@ -1,0 +1,71 @@
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { BrowserContext, Locator, Page } from "playwright-core";
+import { writeArtifact } from "../core/files.ts";
+import type { Session } from "../core/session.ts";
+import { oneLine } from "../core/text.ts";
+import { visibleText } from "./page-text.ts";
+import { createPatience } from "./patience.ts";
+
+const SCREENSHOT_LIMIT_MS = 15_000;
+
+/** A page's words on one line. Redaction comes before the cut, which would leave part of a secret unrecognised. */
+export function quote(session: Session, text: string, most = 300): string {
+  return oneLine(session.supervisor.redact(text.replaceAll("\u200b", "")), most);
+}
+
+/** Saves what the page shows, with known secrets painted over. A page too broken to draw gives `undefined`. */
+export async function saveScreenshot(session: Session, page: Page, path: string): Promise<string | undefined> {
+  const taking = secretsOn(session, page).then((mask) => page.screenshot({ mask, timeout: SCREENSHOT_LIMIT_MS }));
+  const patience = createPatience(session.signal, () => 0);
+  const picture = await patience.within(SCREENSHOT_LIMIT_MS, taking).catch(() => undefined);
+  return picture && writeArtifact(path, picture);
+}
+
+async function secretsOn(session: Session, page: Page): Promise<Locator[]> {
+  const isSecret = (text: string): boolean => session.supervisor.redact(text) !== text;
+  const fields = page.locator("input,textarea");
+  const [text, values] = await Promise.all([
+    page.evaluate(visibleText, undefined),
+    fields.evaluateAll((all: HTMLInputElement[]) => all.map((field) => field.value)),
+  ]);
+  const words = isSecret(text) ? text.split(/[\s\u200b]+/).filter(isSecret) : [];
+  return [
+    ...words.map((word) => page.getByText(word)),
+    ...values.flatMap((value, index) => (isSecret(value) ? [fields.nth(index)] : [])),
+  ];
+}
+
+export interface Trace {
+  save(path: string): Promise<string | undefined>;
+  discard(): Promise<void>;
+}
+
+/** A trace holds pages, requests and the context's seeded storage as text, and no pictures, so all can be redacted. */
+export async function startTrace(session: Session, context: BrowserContext): Promise<Trace> {
+  await context.tracing.start({ snapshots: true, screenshots: false, sources: false });
+  return {
+    discard: () => context.tracing.stop(),
+    async save(path) {
+      const scratch = await mkdtemp(join(tmpdir(), "harness-trace-"));
+      try {
+        const raw = join(scratch, "trace.zip");
+        await context.tracing.stop({ path: raw });
+        return await writeArtifact(path, await redactZip(session, await readFile(raw)));
+      } finally {
+        await rm(scratch, { recursive: true, force: true });
+      }
+    },
+  };
+}
+
+async function redactZip(session: Session, zip: Buffer): Promise<Buffer> {
+  const { unzipSync, zipSync } = await import("fflate");
+  // Latin-1 maps bytes to characters one to one, so binary entries come back unchanged.
+  const entries = Object.entries(unzipSync(zip)).map(([name, bytes]) => [
+    name,
+    Buffer.from(session.supervisor.redact(Buffer.from(bytes).toString("latin1")), "latin1"),
+  ]);
+  return Buffer.from(zipSync(Object.fromEntries(entries), { level: 1 }));
+}
