@@ -1,0 +1,102 @@
+import pLimit from "p-limit";
+import { type AppHost, type RunningApp, withPage } from "../browser/app.ts";
+import { quote } from "../browser/evidence.ts";
+import type { ChainAccess } from "../core/chain-access.ts";
+import type { Check } from "../core/check.ts";
+import { messageOf } from "../core/errors.ts";
+import { type Outcome, outcomeOf } from "../core/outcome.ts";
+import type { Session } from "../core/session.ts";
+import { count, listSome } from "../core/text.ts";
+import type { Route, Smoke } from "../recipe/types.ts";
+import { readKnownErrors, saveKnownErrors } from "./smoke/known-errors.ts";
+import { checkRoute, type Inspection, type RouteResult } from "./smoke/route.ts";
+import { bootOutcome, gateFinding, serverEvidence } from "./smoke/server-findings.ts";
+import { LOADING_AT_ONCE, type Tour, visit } from "./smoke/visit.ts";
+
+/** Pages spend most of their time being watched, so more may be open than loading. */
+const OPEN_AT_ONCE = 10;
+
+export function smokeCheck(session: Session, host: AppHost, chain?: ChainAccess): Check {
+  return {
+    id: "smoke",
+    stage: "smoke",
+    cost: "slow",
+    async run({ attempt, diff }): Promise<Outcome> {
+      const { smoke } = session.recipe;
+      if (!smoke) return { kind: "pass", skipped: "the recipe has no smoke file" };
+      const app = await host.open();
+      if ("result" in app) return bootOutcome(session, app, diff);
+
+      const known = await readKnownErrors(session);
+      const inspection = { ...tourOf(session, smoke, app, true), attempt, diff, chain, known, journeys: pLimit(1) };
+      const results = await checkRoutes(inspection);
+      noteExcusedErrors(session, results);
+      const findings = results.flatMap((result) => result.findings);
+      if (app.alive()) return outcomeOf(findings);
+      session.signal.throwIfAborted();
+      const evidence = await serverEvidence(session, app, diff);
+      const died = gateFinding("The app's server exited while its routes were being visited", evidence);
+      return { kind: "findings", findings: [died, ...findings], partial: true };
+    },
+  };
+}
+
+/** Remembers the console errors that the app has before any agent touches it, so that they are never held against one. */
+export async function recordConsoleBaseline(session: Session, host: AppHost): Promise<void> {
+  const { smoke } = session.recipe;
+  if (!smoke) return;
+  try {
+    const app = await host.open();
+    if ("result" in app) return;
+    const tour = tourOf(session, smoke, app, false);
+    // The home page shows the errors of the app's shell even when none of the routes exists yet.
+    const paths = new Set([...smoke.routes.map(({ path }) => path), "/"]);
+    const routes = [...paths].map((path): Route => ({ name: path, path, visibleText: [], selectors: [], steps: [] }));
+    const visits = await eachRoute(routes, (route) => withPage(app, (page) => visit(tour, page, route)));
+    await saveKnownErrors(
+      session,
+      visits.flatMap(({ errors }) => errors.own),
+    );
+  } catch (error) {
+    if (session.signal.aborted) return;
+    const message = `The console errors that the app already has could not be recorded: ${messageOf(error)}`;
+    session.emit({ type: "notice", kind: "warning", message });
+  } finally {
+    await host.stopServer();
+  }
+}
+
+function tourOf(session: Session, smoke: Smoke, app: RunningApp, awaitsContent: boolean): Tour {
+  return { session, smoke, app, awaitsContent, loading: pLimit(LOADING_AT_ONCE), slowAnswerAt: 0 };
+}
+
+function eachRoute<Result>(routes: Route[], work: (route: Route) => Promise<Result>): Promise<Result[]> {
+  const open = pLimit(OPEN_AT_ONCE);
+  return Promise.all(routes.map((route) => open(work, route))).finally(open.clearQueue);
+}
+
+async function checkRoutes(inspection: Inspection): Promise<RouteResult[]> {
+  const { session, smoke } = inspection;
+  const results: RouteResult[] = [];
+  for (const first of await eachRoute(smoke.routes, (route) => checkRoute(inspection, route))) {
+    // A hot reload can break a page that is sound, so such a failure must show again with the server left in peace.
+    const result = first.findings.length > 0 && first.disturbed ? await checkRoute(inspection, first.route) : first;
+    const { route, findings, status, errors, screenshot, durationMs } = result;
+    const consoleErrors = Object.values(errors).flatMap((some) => some.map(({ text }) => quote(session, text)));
+    const { name, path } = route;
+    const passed = findings.length === 0;
+    session.emit({ type: "route.checked", name, path, passed, status, consoleErrors, screenshot, durationMs });
+    results.push(result);
+  }
+  return results;
+}
+
+function noteExcusedErrors(session: Session, results: RouteResult[]): void {
+  const reasons = { known: "that the app had before the run", foreign: "from outside the app" } as const;
+  for (const excuse of ["known", "foreign"] as const) {
+    const texts = new Set(results.flatMap(({ errors }) => errors[excuse].map(({ text }) => quote(session, text, 160))));
+    if (texts.size === 0) continue;
+    const message = `Not counted: ${count(texts.size, "console error")} ${reasons[excuse]}: ${listSome([...texts], 3)}`;
+    session.emit({ type: "notice", kind: "note", message });
+  }
+}

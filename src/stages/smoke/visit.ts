@@ -1,0 +1,173 @@
+import type { LimitFunction } from "p-limit";
+import type { Page, Response } from "playwright-core";
+import type { RunningApp } from "../../browser/app.ts";
+import { assertBrowserAlive, browserMessage } from "../../browser/chromium.ts";
+import { isAt } from "../../browser/expectation.ts";
+import { createPatience, type Patience } from "../../browser/patience.ts";
+import { idle, watchTraffic } from "../../browser/traffic.ts";
+import { FaultError } from "../../core/errors.ts";
+import type { Session } from "../../core/session.ts";
+import type { Route, Smoke } from "../../recipe/types.ts";
+import { type Look, look } from "./look.ts";
+import { type SortedErrors, watchErrors } from "./page-errors.ts";
+
+/** How many routes may be loading at once. A page that is only being watched does not count. */
+export const LOADING_AT_ONCE = 4;
+/** How long a page that looks right is watched for a late crash. */
+const WATCH_MS = 1600;
+/** How long its own data requests are waited for. A long poll never ends. */
+const DATA_LIMIT_MS = 5000;
+const QUIET_MS = 100;
+/** The least time that a page gets to answer a question about itself, however short the smoke file's limits are. */
+const ANSWER_LIMIT_MS = 10_000;
+
+/** What the routes of one pass share. */
+export interface Tour {
+  session: Session;
+  smoke: Smoke;
+  app: RunningApp;
+  loading: LimitFunction;
+  /** When a slow route last answered. A server that works on one request at a time kept the others waiting till then. */
+  slowAnswerAt: number;
+  /** In the baseline, the feature's pages are not waited for. */
+  awaitsContent: boolean;
+}
+
+export interface Visit {
+  /** Why there is no page to judge. */
+  failure?: string;
+  status: number | null;
+  /** Where it ended up. */
+  address: string;
+  /** Absent if the response has nothing to show, or the page has frozen. */
+  look?: Look;
+  frozen: boolean;
+  errors: SortedErrors;
+  /** The tab crashed, or the server rebuilt the app under it, so a failure may not be the app's own. */
+  disturbed: boolean;
+}
+
+function addressOf(app: RunningApp, route: Route): string {
+  return `${app.url}/${route.path.replace(/^\//, "")}`;
+}
+
+/** An app may rewrite its own query and fragment, so they count only where `redirectsTo` has them. */
+export function hasArrived(app: RunningApp, route: Route, address: string): boolean {
+  const wanted = route.redirectsTo ?? addressOf(app, route).replace(/[?#].*/, "");
+  return isAt(address, new URL(wanted, app.url).href);
+}
+
+export function hasExpectedStatus(route: Route, status: number): boolean {
+  return route.status === undefined ? status < 400 : status === route.status;
+}
+
+/** Opens a route, waits until it is right or never will be, and watches it a while longer. */
+export async function visit(tour: Tour, page: Page, route: Route): Promise<Visit> {
+  const { session, smoke, app } = tour;
+  const patience = createPatience(session.signal, () => Math.max(app.busyAt(), tour.slowAnswerAt));
+  const errors = watchErrors(page, app.owns);
+  const traffic = watchTraffic(page, app.url);
+  const seen = watchDocument(page);
+  // A page that is navigating cannot be read, and is asked again.
+  const tryLook = (): Promise<Look | undefined> =>
+    look(page, route, smoke).catch((error) => (error instanceof FaultError ? Promise.reject(error) : undefined));
+  const gone = (): boolean => seen.crashed || page.isClosed() || !app.alive();
+
+  const { failure, hasPage } = await tour.loading(async () => {
+    const opened = await navigate(tour, page, route, patience, seen);
+    if (opened.hasPage) await patience.until(smoke.timeoutMs, () => gone() || !traffic.awaitsCode());
+    return opened;
+  });
+  const answeredAt = seen.answeredAt;
+
+  let last: Look | undefined;
+  if (hasPage) {
+    const hopeless = async (): Promise<boolean> =>
+      gone() ||
+      !hasExpectedStatus(route, seen.response?.status() ?? 200) ||
+      (await errors()).own.some(({ kind }) => kind === "exception");
+    if (tour.awaitsContent) {
+      await patience.until(smoke.hydrationTimeoutMs, async () => {
+        last = await tryLook();
+        if (!last) return hopeless();
+        const strayed = !hasArrived(app, route, page.url());
+        const complete = !last.unrendered && last.missingText.length + last.missingSelectors.length === 0;
+        if (last.inert || (route.redirectsTo ? complete && !strayed : complete || (strayed && !last.unrendered)))
+          return true;
+        return hopeless();
+      });
+    }
+    if (!last?.inert) {
+      await patience.within(
+        ANSWER_LIMIT_MS,
+        page
+          .evaluate(idle)
+          .then(() => page.evaluate(wait, WATCH_MS))
+          .catch(() => {}),
+      );
+      await patience.until(DATA_LIMIT_MS, () => gone() || traffic.quietFor() >= QUIET_MS);
+    }
+    last = undefined;
+    await patience.until(ANSWER_LIMIT_MS, async () => {
+      last = await tryLook();
+      return last !== undefined || gone();
+    });
+  }
+
+  assertBrowserAlive(page);
+  return {
+    failure: seen.crashed ? "crashed the browser's tab" : failure,
+    status: seen.response?.status() ?? null,
+    address: hasPage ? page.url() : (seen.response?.url() ?? addressOf(app, route)),
+    look: last,
+    frozen: hasPage && !last,
+    errors: await errors(),
+    disturbed: seen.crashed || (answeredAt !== undefined && app.busyAt() > answeredAt),
+  };
+}
+
+/** Runs in the page, so that on a slow machine the page's own earlier timers still fire first. */
+function wait(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+interface Seen {
+  /** The latest answer for the page itself, redirects aside. */
+  response?: Response;
+  answeredAt?: number;
+  crashed: boolean;
+}
+
+function watchDocument(page: Page): Seen {
+  const seen: Seen = { crashed: false };
+  page.on("crash", () => {
+    seen.crashed = true;
+  });
+  page.on("response", (response) => {
+    const isPage = response.request().isNavigationRequest() && response.frame() === page.mainFrame();
+    const redirects = response.status() >= 300 && response.status() < 400 && "location" in response.headers();
+    if (!isPage || redirects) return;
+    seen.response = response;
+    seen.answeredAt ??= Date.now();
+  });
+  return seen;
+}
+
+async function navigate(
+  tour: Tour,
+  page: Page,
+  route: Route,
+  patience: Patience,
+  seen: Seen,
+): Promise<{ failure?: string; hasPage: boolean }> {
+  const { timeoutMs } = tour.smoke;
+  const began = Date.now();
+  const going = page.goto(addressOf(tour.app, route), { waitUntil: "commit", timeout: 0 }).then(
+    () => ({ hasPage: true }),
+    // Chromium shows no page for a download, a 204 or an error with no body, and those are judged by their status.
+    (error) => ({ hasPage: false, failure: seen.response ? undefined : `did not load: ${browserMessage(error)}` }),
+  );
+  const result = await patience.within(timeoutMs, going);
+  if (result && Date.now() - began > timeoutMs / LOADING_AT_ONCE) tour.slowAnswerAt = Date.now();
+  return result ?? { hasPage: false, failure: `did not answer within ${timeoutMs} ms` };
+}
