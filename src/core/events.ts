@@ -38,8 +38,12 @@ export type EventBody =
       steps: { id: string; title: string }[];
       maxAttempts: number;
       maxCostUsd?: number;
+      /** What the earlier invocations of this run spent. */
+      spentBeforeUsd?: number;
+      /** The command that continues this run, from any branch. */
+      resume?: string;
       cycle: number;
-      /** Absent in `validate` and `validate-semantic`. */
+      /** Absent in `validate` and `validate-semantic`, and when a run stopped before it had a branch. */
       git?: { root: string; branch: string; baseBranch: string; baseSha: string };
     }
   | { type: "baseline.started" }

@@ -1,0 +1,122 @@
+import type { Check } from "../core/check.ts";
+import { FaultError, faultOf } from "../core/errors.ts";
+import type { Emit } from "../core/events.ts";
+import type { OpenFinding, Outcome, Stage } from "../core/outcome.ts";
+import { type Channel, Halt, type Trial } from "./ports.ts";
+
+export interface Judgement {
+  findings: OpenFinding[];
+  /** The checks that ran to their end on the final tree. */
+  settled: Set<string>;
+}
+
+/** What is already known to be wrong when the checks begin, and so which of them are not worth their time. */
+export interface Handicap {
+  skips: "slow" | "all but instant";
+  reason: string;
+}
+
+/** Runs the checks in order until all of them have seen the same tree. A fault is thrown. */
+export async function judge(trial: Trial, channel: Channel, given?: Handicap): Promise<Judgement> {
+  const stages = stageTracker(channel.emit);
+  const rewriters = new Set<string>();
+  const round = async (): Promise<Judgement | "again"> => {
+    const judgement: Judgement = { findings: [], settled: new Set() };
+    let handicap = given;
+    for (const check of trial.checks) {
+      channel.signal.throwIfAborted();
+      if (check.rewrites === "keep-once" && rewriters.has(check.id)) {
+        judgement.settled.add(check.id);
+      } else if (handicap && isSkipped(check, handicap)) {
+        const skipped = { result: "skipped", reason: handicap.reason, durationMs: 0 } as const;
+        channel.emit({ type: "check.finished", check: check.id, stage: check.stage, findings: [], ...skipped });
+      } else {
+        stages.enter(check.stage);
+        const outcome = await runCheck(check, trial, channel);
+        // A check that rewrites the tree every time, with a timestamp say, is kept once and undone after that.
+        const keep = outcome.kind === "pass" && !handicap && !!check.rewrites && !rewriters.has(check.id);
+        if (check.cost !== "instant" && (await trial.settle(check, keep))) {
+          rewriters.add(check.id);
+          return "again";
+        }
+        if (outcome.kind === "pass" || !outcome.partial) judgement.settled.add(check.id);
+        if (outcome.kind === "findings") {
+          stages.mark("findings");
+          judgement.findings.push(...outcome.findings.map((finding) => ({ ...finding, check: check.id })));
+          const blocks = check.cost === "instant" || check.blocking || handicap?.skips === "all but instant";
+          handicap = { skips: blocks ? "all but instant" : "slow", reason: handicap?.reason ?? `${check.id} failed` };
+        }
+      }
+    }
+    return judgement;
+  };
+
+  try {
+    for (;;) {
+      const judgement = await round();
+      if (judgement !== "again") return judgement;
+    }
+  } catch (error) {
+    stages.mark("fault");
+    throw error;
+  } finally {
+    stages.leave();
+    await trial.close();
+  }
+}
+
+function isSkipped(check: Check, handicap: Handicap): boolean {
+  return check.cost === "slow" || (check.cost === "quick" && handicap.skips === "all but instant");
+}
+
+async function runCheck(check: Check, trial: Trial, channel: Channel): Promise<Exclude<Outcome, { kind: "fault" }>> {
+  const { emit, signal } = channel;
+  const startedAt = Date.now();
+  emit({ type: "check.started", check: check.id, stage: check.stage });
+  const outcome = await check.run(trial.candidate()).catch((error: unknown): Outcome => {
+    if (error instanceof Halt) throw error;
+    return { kind: "fault", fault: faultOf(error) };
+  });
+  // What a check says after its processes were stopped is no verdict on the app.
+  signal.throwIfAborted();
+  const reason = outcome.kind === "pass" ? outcome.skipped : undefined;
+  emit({
+    type: "check.finished",
+    check: check.id,
+    stage: check.stage,
+    result: reason ? "skipped" : outcome.kind,
+    reason,
+    findings: outcome.kind === "findings" ? outcome.findings : [],
+    durationMs: Date.now() - startedAt,
+  });
+  if (outcome.kind === "fault") throw new FaultError(outcome.fault);
+  return outcome;
+}
+
+interface StageTracker {
+  enter(stage: Stage): void;
+  mark(result: Outcome["kind"]): void;
+  leave(): void;
+}
+
+export function stageTracker(emit: Emit): StageTracker {
+  let current: { stage: Stage; result: Outcome["kind"]; startedAt: number } | undefined;
+  const leave = (): void => {
+    if (!current) return;
+    const { stage, result, startedAt } = current;
+    emit({ type: "stage.finished", stage, result, durationMs: Date.now() - startedAt });
+    current = undefined;
+  };
+  return {
+    enter(stage) {
+      if (current?.stage === stage) return;
+      leave();
+      current = { stage, result: "pass", startedAt: Date.now() };
+      emit({ type: "stage.started", stage });
+    },
+    mark(result) {
+      if (current) current.result = result;
+    },
+    leave,
+  };
+}

@@ -1,0 +1,23 @@
+import type { Check } from "../core/check.ts";
+import type { OpenFinding } from "../core/outcome.ts";
+import type { Judgement } from "./judge.ts";
+import type { Verdict } from "./ports.ts";
+
+/** A finding is fixed only when the check that raised it has run again, or is no longer asked for. */
+export function verdictOf(before: readonly OpenFinding[], judgement: Judgement, checks: readonly Check[]): Verdict {
+  const unsettled = new Set(checks.map(({ id }) => id).filter((id) => !judgement.settled.has(id)));
+  const open = new Map<string, OpenFinding>();
+  const carried = before
+    .filter(({ check }) => unsettled.has(check))
+    .map((finding) => ({ ...finding, unchecked: true }));
+  for (const finding of [...judgement.findings, ...carried]) {
+    if (!open.has(finding.id)) open.set(finding.id, finding);
+  }
+  const known = new Set(before.map(({ id }) => id));
+  return {
+    passed: open.size === 0 && unsettled.size === 0,
+    open: [...open.values()],
+    fixed: [...known].filter((id) => !open.has(id)),
+    added: [...open.keys()].filter((id) => !known.has(id)),
+  };
+}

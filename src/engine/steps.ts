@@ -1,0 +1,99 @@
+import type { AttemptKind } from "../core/events.ts";
+import type { GateAnswer, GateMoment } from "../core/gate.ts";
+import type { OpenFinding } from "../core/outcome.ts";
+import type { Step } from "../core/step.ts";
+import { count } from "../core/text.ts";
+import { type AttemptResult, runAttempt } from "./attempt.ts";
+import { endingOf } from "./ending.ts";
+import { type Ending, Halt, type Ports } from "./ports.ts";
+
+interface Progress {
+  nextAttempt: number;
+  open: OpenFinding[];
+}
+
+/** Delivers each step in turn. It never throws: every way out is an ending. */
+export async function runSteps(ports: Ports): Promise<Ending> {
+  const progress: Progress = { nextAttempt: ports.firstAttempt, open: [] };
+  try {
+    for (const [index, step] of ports.steps.entries()) await runStep(ports, progress, step, index);
+    return { result: "passed", open: [] };
+  } catch (error) {
+    return endingOf(error, ports.signal, progress.open);
+  }
+}
+
+async function runStep(ports: Ports, progress: Progress, step: Step, index: number): Promise<void> {
+  const work = async (kind: AttemptKind, guidance: string | undefined): Promise<void> => {
+    ports.emit({ type: "step.started", step: step.id, index, title: step.title });
+    const failure = await deliver(ports, progress, step, kind, guidance);
+    ports.emit({ type: "step.finished", step: step.id, index, result: failure ? "failed" : "passed" });
+    if (failure) throw new Halt({ result: "failed", reason: failure });
+  };
+
+  const standing = await ports.standing(step);
+  progress.open = standing.open;
+  if (standing.next) {
+    const { guidance } = await passGate(ports, { at: "before-step", step });
+    await work(guidance && standing.next === "recheck" ? "continue" : standing.next, guidance);
+  } else {
+    ports.emit({ type: "step.finished", step: step.id, index, result: "already-delivered" });
+  }
+  for (;;) {
+    const answer = await passGate(ports, { at: "after-step", step, last: index === ports.steps.length - 1 });
+    if (answer.kind === "proceed") return;
+    await work("revision", answer.guidance);
+  }
+}
+
+/** Attempts a step until it passes, and otherwise says why it stopped. */
+async function deliver(
+  ports: Ports,
+  progress: Progress,
+  step: Step,
+  opening: AttemptKind,
+  openingGuidance: string | undefined,
+): Promise<string | undefined> {
+  let kind = opening;
+  let guidance = openingGuidance;
+  let previous: AttemptResult | undefined;
+  let spent = 0;
+  let idleRepairs = 0;
+  let escalated = false;
+  for (;;) {
+    ports.signal.throwIfAborted();
+    const number = progress.nextAttempt++;
+    const model = kind === "recheck" ? undefined : ports.models[kind === "repair" && !escalated ? "fix" : "main"];
+    ports.emit({ type: "attempt.started", step: step.id, attempt: number, kind, model, escalated });
+    const fresh = kind !== "repair" || previous?.repeated === true;
+    const attempt = { number, kind, step, model, fresh, open: progress.open, guidance };
+    const result = await runAttempt(ports, attempt, previous);
+    progress.open = result.open;
+    if (result.passed) return undefined;
+
+    const answer = await passGate(ports, { at: "after-attempt", step, findings: result.open });
+    // A person's answer changes the task, so the count starts again.
+    const redirected = answer.guidance !== undefined && answer.guidance !== guidance;
+    guidance = answer.guidance ?? guidance;
+    if (redirected) spent = idleRepairs = 0;
+    else if (kind !== "recheck") spent++;
+    if (kind === "repair" && result.unchanged && !redirected) idleRepairs++;
+    if (idleRepairs === 2) return "Two repairs changed nothing.";
+    if (spent >= ports.maxAttempts) return `The budget of ${count(ports.maxAttempts, "attempt")} is spent.`;
+
+    escalated = kind === "repair" && (result.unchanged || result.fixed.length === 0);
+    kind = kind === "recheck" ? "continue" : "repair";
+    previous = result;
+  }
+}
+
+async function passGate(
+  ports: Ports,
+  moment: GateMoment,
+): Promise<Extract<GateAnswer, { kind: "proceed" | "revise" }>> {
+  const answer = await ports.consult(moment);
+  if (answer.kind === "rejected") throw new Halt({ result: "failed", reason: answer.reason });
+  if (answer.kind !== "pause") return answer;
+  ports.emit({ type: "gate.opened", gate: answer.gate });
+  throw new Halt({ result: "paused", gate: answer.gate });
+}

@@ -1,0 +1,159 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { runSteps } from "../../src/engine/steps.ts";
+
+const rarely = (common, ...rare) => fc.oneof({ weight: 8, arbitrary: fc.constant(common) }, fc.constantFrom(...rare));
+
+const world = fc.record({
+  stepCount: fc.integer({ min: 1, max: 3 }),
+  maxAttempts: fc.integer({ min: 1, max: 4 }),
+  opening: fc.constantFrom("first", "continue", "recheck", "repair"),
+  checks: fc.array(
+    fc.record({
+      stage: fc.constantFrom("assert", "smoke", "evaluate"),
+      cost: fc.constantFrom("instant", "quick", "slow"),
+      blocking: fc.boolean(),
+      rewrites: fc.constantFrom(undefined, "keep", "keep-once"),
+    }),
+    { maxLength: 5 },
+  ),
+  agent: fc.infiniteStream(rarely("edits", "idle", "idle", "cut short", "fault")),
+  outcomes: fc.infiniteStream(
+    rarely("pass", "findings", "findings", "findings", "partial", "rewrite", "fault", "throw", "abort"),
+  ),
+});
+
+/** Plays a random world to the engine, and notes what really happened in it. */
+async function play({ stepCount, maxAttempts, opening, checks: shapes, agent, outcomes }) {
+  const abort = new AbortController();
+  const seen = { events: [], checkpoints: [], faultedAttempts: [], passedOn: new Map(), trees: [] };
+  let tree = 0;
+  let stepStart = 0;
+  let rewriting = false;
+  let current;
+  const fault = () => {
+    seen.faultedAttempts.push(current);
+    return { kind: "fault", fault: { cause: "outage", remedy: "wait" } };
+  };
+  const checks = shapes.map((shape, index) => ({
+    ...shape,
+    id: `check-${index}`,
+    async run() {
+      const outcome = outcomes.next().value;
+      rewriting = outcome === "rewrite";
+      if (outcome === "fault") return fault();
+      if (outcome === "throw") throw new Error(fault().fault.cause);
+      if (outcome === "abort") abort.abort(fault());
+      if (outcome === "findings" || outcome === "partial") {
+        seen.passedOn.delete(this.id);
+        return {
+          kind: "findings",
+          partial: outcome === "partial",
+          findings: [{ id: `${this.id}:${tree % 2}`, category: "static", message: "wrong" }],
+        };
+      }
+      seen.passedOn.set(this.id, { tree, attempt: current });
+      return { kind: "pass" };
+    },
+  }));
+  const ending = await runSteps({
+    steps: Array.from({ length: stepCount }, (_, index) => ({ id: `step-${index}`, title: "", brief: "" })),
+    maxAttempts,
+    firstAttempt: 1,
+    models: { main: "main", fix: "fix" },
+    signal: abort.signal,
+    emit(event) {
+      if (event.type === "attempt.started") current = event.attempt;
+      seen.events.push(event);
+    },
+    async standing() {
+      stepStart = tree;
+      return { next: opening, open: [] };
+    },
+    async generate() {
+      const turn = agent.next().value;
+      if (turn === "fault") return fault();
+      if (turn !== "idle") tree++;
+      return turn === "cut short"
+        ? { kind: "findings", findings: [{ id: "late", category: "agent", message: "late" }] }
+        : { kind: "pass" };
+    },
+    inspect: async () => ({ fingerprint: String(tree), empty: tree === stepStart }),
+    openTrial: async () => ({
+      checks,
+      candidate: () => ({}),
+      settle: async (_, keep) => keep && rewriting && ++tree > 0,
+      close: async () => {},
+    }),
+    async checkpoint(attempt, verdict) {
+      seen.checkpoints.push({ attempt, verdict, tree, empty: tree === stepStart, passedOn: new Map(seen.passedOn) });
+      return { commit: "c", parent: "p", fingerprint: String(tree) };
+    },
+    consult: async () => ({ kind: "proceed" }),
+  });
+  return { ending, checks, ...seen };
+}
+
+const holds = (property) =>
+  fc.assert(
+    fc.asyncProperty(world, async (given) => property(await play(given), given)),
+    { seed: 4, numRuns: 1500 },
+  );
+
+test("nothing passes unless every check passed, in that attempt, on the tree that was committed", async () => {
+  let passes = 0;
+  await holds(({ ending, checks, checkpoints }, { stepCount }) => {
+    const passed = checkpoints.filter(({ verdict }) => verdict.passed);
+    expect(ending.result === "passed").toBe(passed.length === stepCount);
+    for (const { attempt, tree, empty, passedOn } of passed) {
+      passes++;
+      expect(empty).toBe(false);
+      for (const { id, rewrites } of checks) {
+        expect(passedOn.get(id)).toEqual({
+          attempt: attempt.number,
+          tree: rewrites === "keep-once" ? expect.any(Number) : tree,
+        });
+      }
+    }
+  });
+  expect(passes).toBeGreaterThan(500);
+});
+
+test("a fault or an interruption ends the run at once and spends no attempt", () =>
+  holds(({ ending, faultedAttempts, checkpoints }) => {
+    expect(faultedAttempts.length).toBe(["aborted", "interrupted"].includes(ending.result) ? 1 : 0);
+    expect(checkpoints.map(({ attempt }) => attempt.number)).not.toContain(faultedAttempts[0]);
+  }));
+
+test("no step gets more attempts than its budget, and their numbers keep rising", () =>
+  holds(({ events }, { maxAttempts }) => {
+    const started = events.filter(({ type }) => type === "attempt.started");
+    expect(started.map(({ attempt }) => attempt)).toEqual(started.map((_, index) => index + 1));
+    for (const { step } of started) {
+      expect(started.filter((each) => each.step === step && each.kind !== "recheck").length).toBeLessThanOrEqual(
+        maxAttempts,
+      );
+    }
+  }));
+
+test("a finding is fixed only in an attempt that ran its check", () =>
+  holds(({ events }) => {
+    let ran = new Set();
+    for (const event of events) {
+      if (event.type === "attempt.started") ran = new Set();
+      if (event.type === "check.started") ran.add(event.check);
+      if (event.type !== "attempt.finished") continue;
+      for (const id of event.fixed.filter((each) => each.includes(":"))) expect(ran).toContain(id.split(":")[0]);
+    }
+  }));
+
+test("repairs use the cheaper model, except after a repair that fixed nothing", () =>
+  holds(({ checkpoints }) => {
+    for (const [index, { attempt }] of checkpoints.entries()) {
+      const before = checkpoints[index - 1];
+      if (attempt.kind !== "repair") expect(attempt.model).toBe(attempt.kind === "recheck" ? undefined : "main");
+      else if (before?.attempt.step !== attempt.step || before.attempt.kind !== "repair")
+        expect(attempt.model).toBe("fix");
+      else if (before.verdict.fixed.length === 0) expect(attempt.model).toBe("main");
+    }
+  }));
