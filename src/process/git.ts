@@ -32,6 +32,8 @@ export async function tryGit(args: string[], options: GitOptions): Promise<GitRe
     timeout: options.timeoutMs,
     cancelSignal: options.signal,
     reject: false,
+    // Its clean-up would install signal handlers, and git is better left to finish.
+    cleanup: false,
   });
   const stdout = Buffer.from(result.stdout ?? []);
   const stderr = Buffer.from(result.stderr ?? []).toString();

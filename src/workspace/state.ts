@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { writeArtifact } from "../core/files.ts";
 import type { Environment } from "../core/session.ts";
 import { findRepo, type Repo } from "./repo.ts";
 
@@ -31,4 +33,10 @@ export function runStateDirOf(stateDir: string, runId: string): string {
 /** Where the supervisors of this workspace note their children. */
 export function processRegistryOf(stateDir: string): string {
   return join(stateDir, "processes");
+}
+
+/** The harness's folders ignore themselves, so that a project needs no `.gitignore` line for them. */
+export async function ignoreFolder(workspace: string, name: "runs" | "runtime"): Promise<void> {
+  const file = join(workspace, ".harness", name, ".gitignore");
+  if (!existsSync(file)) await writeArtifact(file, "*\n");
 }

@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import { readState, writeState } from "../core/files.ts";
+import { type GitCall, type Repo, splitZ } from "./repo.ts";
+import { RUNTIME_FOLDERS } from "./state.ts";
+
+/** Never committed unless the user tracks them, and never entered. */
+const INSTALLED = ["node_modules", ".next", ".playwright-mcp", "**/.cursor/mcp.json"];
+
+/** Ignored files that tools keep for themselves, which no one needs to look through. */
+const TOOL_STATE = [
+  ...[".yarn", ".pnp.*", ".pnpm-store", ".turbo", ".cache", ".vercel", ".venv", "__pycache__", ".eslintcache"],
+  ...["*.tsbuildinfo", "*.log", "next-env.d.ts", "**/.husky/_", ".DS_Store", ".idea", ".vscode", ".claude"],
+];
+
+/** Where builds and test runners leave their results. */
+export const OUTPUT_FOLDER =
+  /(?:^|\/)(?:dist|build|out|target|coverage|test-results|playwright-report|artifacts|cache|typechain[\w-]*|deployments|broadcast)\//;
+
+const literal = (path: string): string => `/${path.replace(/[\\*?[ !#]/g, "\\$&")}`;
+
+async function others(repo: Repo, flags: string[], patterns: string[], env: GitCall["env"]): Promise<string[]> {
+  const runtime = RUNTIME_FOLDERS.map((folder) => literal(repo.toRepoPath(folder)));
+  const excludes = [...INSTALLED, ...runtime, ...patterns].map((pattern) => `--exclude=${pattern}`);
+  return splitZ(await repo.git(["ls-files", "-z", "--others", ...flags, ...excludes], { env }));
+}
+
+export interface UntrackedScope {
+  /** Workspace-relative paths that the harness put there. */
+  staged?: readonly string[];
+  env?: GitCall["env"];
+}
+
+const stagedPatterns = (repo: Repo, scope: UntrackedScope): string[] =>
+  (scope.staged ?? []).map((path) => literal(repo.toRepoPath(path)));
+
+/** New files that belong in a commit. A nested repository is listed with a final slash. */
+export async function newFiles(repo: Repo, scope: UntrackedScope = {}): Promise<string[]> {
+  const [paths, outputs] = await Promise.all([
+    others(repo, ["--exclude-standard"], stagedPatterns(repo, scope), scope.env),
+    knownOutputs(repo),
+  ]);
+  return paths.filter((path) => !outputs.has(path));
+}
+
+/** Everything else that an up-to-date index lacks, less dependencies and tool state. */
+export function uncommittableFiles(repo: Repo, scope: UntrackedScope): Promise<string[]> {
+  return others(repo, [], [...TOOL_STATE, ...stagedPatterns(repo, scope)], scope.env);
+}
+
+const outputsFile = (repo: Repo): string => join(repo.stateDir, "outputs.json");
+
+async function knownOutputs(repo: Repo): Promise<Set<string>> {
+  return new Set(await readState<string[]>(outputsFile(repo)));
+}
+
+/** Build results that the project forgot to ignore are treated as ignored from now on. */
+export async function rememberOutputs(repo: Repo, paths: readonly string[]): Promise<void> {
+  await writeState(outputsFile(repo), [...new Set([...(await knownOutputs(repo)), ...paths])]);
+}
