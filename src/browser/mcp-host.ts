@@ -25,7 +25,7 @@ export interface McpHost {
   close(): Promise<void>;
 }
 
-export function textResult(text: string): CallToolResult {
+function textResult(text: string): CallToolResult {
   return { content: [{ type: "text", text }] };
 }
 
@@ -43,6 +43,14 @@ export function toolboxOf(tools: Tools): Toolbox {
       const value = await tool.execute(parsed.data, { signal });
       return textResult(typeof value === "string" ? value : JSON.stringify(value ?? null));
     },
+  };
+}
+
+export function joinToolboxes(first: Toolbox, second: Toolbox): Toolbox {
+  return {
+    list: [...first.list, ...second.list],
+    call: (name, input, signal) =>
+      (first.list.some((tool) => tool.name === name) ? first : second).call(name, input, signal),
   };
 }
 

@@ -1,0 +1,72 @@
+import { isExpectation } from "../browser/expectation.ts";
+import { containsPhrase } from "../browser/page-text.ts";
+import type { JourneyStep } from "../recipe/schema/journey.ts";
+
+/** One thing that happened in the evaluator's browser. */
+export type TrailEntry =
+  /** `shown` is the page's text after a `goto`. */
+  | { kind: "action"; step: JourneyStep; shown?: string }
+  | { kind: "expectation"; step: JourneyStep; assertion: string }
+  | { kind: "report"; assertion: string }
+  /** Something that a journey has no step for. */
+  | { kind: "gap"; what: string }
+  /** The browser forgot its cookies and storage. */
+  | { kind: "reset" };
+
+/** Journeys that might prove an assertion, shortest first, or why there is none. */
+export type Recording = { journeys: JourneyStep[][] } | { unproved: string };
+
+const isGoto = (entry?: TrailEntry): boolean => entry?.kind === "action" && "goto" in entry.step;
+const concerns = (entry: TrailEntry): string | undefined => ("assertion" in entry ? entry.assertion : undefined);
+
+/**
+ * Cuts an assertion's journeys out of a conversation's trail: what was done since the evaluator turned to it, and, in
+ * case that relies on earlier work such as signing in, all that was done since the browser was fresh.
+ */
+export function recordingOf(trail: readonly TrailEntry[], assertion: string): Recording {
+  const isOwn = (entry: TrailEntry): boolean => entry.kind === "expectation" && entry.assertion === assertion;
+  const first = trail.findIndex(isOwn);
+  if (first < 0) return { unproved: "the evaluator stated no expectation for it" };
+  const before = trail.slice(0, first);
+  const fresh = before.findLastIndex((entry) => entry.kind === "reset") + 1;
+  const turned = before.findLastIndex((entry) => (concerns(entry) ?? assertion) !== assertion) + 1;
+  const opened = before.findLastIndex((entry, index) => index <= turned && isGoto(entry));
+
+  const end = trail.findLastIndex(isOwn) + 1;
+  const cuts = [...new Set([Math.max(opened, fresh), fresh])].map((start) =>
+    journeyOf(trail.slice(start, end).filter((entry) => isOwn(entry) || !concerns(entry))),
+  );
+  const [shortest] = cuts;
+  return typeof shortest === "string" ? { unproved: shortest } : { journeys: cuts.filter(Array.isArray) };
+}
+
+/** The steps of these entries, or why they make no proof. */
+function journeyOf(all: readonly TrailEntry[]): JourneyStep[] | string {
+  const entries = all.filter((entry, index) => !(isGoto(entry) && isGoto(all[index + 1])));
+  const steps: JourneyStep[] = [];
+  for (const entry of entries) {
+    if (entry.kind === "gap") return `a journey has no step for ${entry.what}`;
+    if (entry.kind === "reset") return "the evaluator closed the browser halfway through";
+    if (entry.kind !== "report") steps.push(entry.step);
+  }
+  const [start] = entries;
+  if (start?.kind !== "action" || !isGoto(start)) return "the evaluator did not start by opening one of the app's pages";
+
+  const expectations = steps.filter(isExpectation);
+  if (steps.every((step) => "goto" in step || isExpectation(step))) {
+    return expectations.some((step) => "see" in step) ? steps : "it expects nothing beyond the page loading";
+  }
+  const wasThere = (step: JourneyStep): boolean =>
+    "see" in step && step.value === undefined && containsPhrase(start.shown ?? "", step.see);
+  return expectations.every(wasThere) ? "it expects only text that was there before its actions" : steps;
+}
+
+/** Every action of a trail, a list for each time that the evaluator opened a page. */
+export function actionsOf(trail: readonly TrailEntry[]): JourneyStep[][] {
+  const visits: JourneyStep[][] = [];
+  for (const entry of trail) {
+    if (isGoto(entry)) visits.push([]);
+    if (entry.kind === "action") visits.at(-1)?.push(entry.step);
+  }
+  return visits;
+}

@@ -1,0 +1,67 @@
+import type { Agent } from "../../agents/types.ts";
+import type { AppHost } from "../../browser/app.ts";
+import type { ChainAccess } from "../../core/chain-access.ts";
+import type { Check } from "../../core/check.ts";
+import type { Session } from "../../core/session.ts";
+import type { Step } from "../../core/step.ts";
+import { type Claim, claimsOf } from "../../proofs/claims.ts";
+import { ProofStore, readProofs } from "../../proofs/store.ts";
+
+export interface Evaluation {
+  checks(step: Step | undefined): Promise<Check[]>;
+}
+
+/** The EVALUATE stage of one invocation. With no agent it only replays proofs. */
+export function createEvaluation(
+  session: Session,
+  { app, agent, chain }: { app: AppHost; agent?: Agent; chain?: ChainAccess },
+): Evaluation {
+  const { recipe, mode } = session;
+  const said = new Set<string>();
+  const sayOnce = (message: string): void => {
+    if (!said.has(message)) session.emit({ type: "notice", kind: "skipped", message });
+    said.add(message);
+  };
+  // Read now, before any agent has worked. A failure surfaces when the store is first used.
+  const saved = mode === "validate-semantic" ? Promise.resolve([]) : readProofs(session.workspace);
+  const opening = saved.then((proofs) => new ProofStore(session, proofs));
+  opening.catch(() => {});
+
+  /** Leaves out the proofs that cannot be replayed here, and names what therefore goes unchecked. */
+  function checkable(claims: Claim[]): Claim[] {
+    const obstacle = ({ proof }: Claim): string | undefined => {
+      if (!proof) return "no evaluator is running, and there is no proof";
+      if (!recipe.server) return "the recipe has no server to replay proofs on";
+      const remedy = recipe.chain ? "add --chain" : "turn on chainValidation";
+      return proof.signer && !chain ? `the proof needs the test signer (${remedy})` : undefined;
+    };
+    const isJudged = (claim: Claim): boolean => claim.own && agent !== undefined;
+    const skipped = claims.filter((claim) => obstacle(claim) && !isJudged(claim));
+    for (const reason of new Set(skipped.map(obstacle))) {
+      const ids = skipped.filter((claim) => obstacle(claim) === reason).map(({ id }) => id);
+      sayOnce(`Not checked: ${ids.join(", ")}, as ${reason}.`);
+    }
+    return claims
+      .filter((claim) => !obstacle(claim) || isJudged(claim))
+      .map((claim) => (obstacle(claim) ? { ...claim, proof: undefined } : claim));
+  }
+
+  return {
+    async checks(step) {
+      const store = await opening;
+      const { claims: all, outdated } = claimsOf(recipe, step, store.all());
+      for (const proof of outdated) {
+        sayOnce(`${proof.path} is not replayed: the contract no longer has ${proof.assertion.id} in those words.`);
+        store.retire(proof);
+      }
+      if (checkable(all).length === 0) return [];
+      const run: Check["run"] = async (candidate) => {
+        const { evaluate } = await import("./evaluate.ts");
+        // The checks of an attempt can start over, by when there may be new proofs.
+        const claims = checkable(claimsOf(recipe, step, store.all()).claims);
+        return evaluate({ session, candidate, host: app, agent, chain, store, notes: step?.contract?.notes ?? {} }, claims);
+      };
+      return [{ id: "semantic", stage: "evaluate", cost: "slow", run }];
+    },
+  };
+}

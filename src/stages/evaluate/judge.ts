@@ -1,0 +1,83 @@
+import { FaultError } from "../../core/errors.ts";
+import type { Finding } from "../../core/outcome.ts";
+import { listSome } from "../../core/text.ts";
+import { type Recording, recordingOf } from "../../proofs/trail.ts";
+import type { Assertion } from "../../recipe/types.ts";
+import { type Assignment, type Conversation, converse, type Missing } from "./conversation.ts";
+import { watchEdits } from "./edits.ts";
+import { splitIntoConversations, wantedConversations } from "./groups.ts";
+import type { Grade, Grading } from "./types.ts";
+
+export interface Judgement {
+  /** By assertion id. Some are absent only if there are findings or the server has died. */
+  grades: Map<string, Grade & { recording?: Recording }>;
+  looseFindings: Finding[];
+}
+
+/** Has the evaluator grade the assertions. What it leaves open is asked for once more, and then it is a fault. */
+export async function judge(grading: Grading, assertions: readonly Assertion[]): Promise<Judgement> {
+  const { session, candidate, agent, app, chain } = grading;
+  const judgement: Judgement = { grades: new Map(), looseFindings: [] };
+  const label = `validator-attempt-${candidate.attempt}`;
+  // Cursor is told of MCP servers through one file in the project.
+  const wanted = agent.name === "cursor" ? 1 : wantedConversations(session);
+  const groups = splitIntoConversations(assertions, { wanted, hasSigner: chain !== undefined });
+  const first = await holdRound(
+    grading,
+    groups.map((group, index) => ({ assertions: group, label: index ? `${label}-part-${index + 1}` : label, unfinished: [] })),
+    judgement,
+  );
+  if (first.missing.length === 0 || app?.alive() === false) return judgement;
+
+  const unfinished = explain(first.missing);
+  session.emit({ type: "notice", kind: "warning", message: `Asking the evaluator once more. ${listSome(unfinished)}` });
+  const open = first.missing.map(({ assertion }) => assertion);
+  const second = await holdRound(grading, [{ assertions: open, label: `${label}-again`, unfinished }], judgement);
+  for (const { assertion, observed } of second.missing) if (observed) judgement.grades.set(assertion.id, observed);
+  const lost = second.missing.filter(({ observed }) => !observed);
+  if (lost.length === 0 || app?.alive() === false) return judgement;
+
+  throw new FaultError({
+    cause: `The evaluator was asked twice and gave no result that can be trusted. ${listSome(explain(lost))}`,
+    remedy: second.edited
+      ? "Use an evaluator that cannot edit the project. If the app itself writes those files, add them to .gitignore."
+      : "Read the evaluator's log, and check that it can reach the `playwright` MCP server. Then run again to continue.",
+    details: second.cutShort && `${second.cutShort.cause}\n${second.cutShort.details}`,
+    log: second.cutShort?.log,
+  });
+}
+
+/** A line for each reason. */
+function explain(missing: readonly Missing[]): string[] {
+  return [...new Set(missing.map(({ reason }) => reason))].map((reason) => {
+    const ids = missing.filter((each) => each.reason === reason).map(({ assertion }) => assertion.id);
+    return `${ids.join(", ")}: ${reason}`;
+  });
+}
+
+/** Runs conversations side by side, and enters their grades unless the project was edited meanwhile. */
+async function holdRound(grading: Grading, assignments: readonly Assignment[], judgement: Judgement) {
+  const edits = watchEdits(grading);
+  const failed = new AbortController();
+  const signal = AbortSignal.any([grading.session.signal, failed.signal]);
+  const ended = await Promise.all(
+    assignments.map((each) => converse(grading, each, { edits, signal }).catch((error) => failed.abort(error))),
+  );
+  signal.throwIfAborted();
+  const conversations = ended.filter((each): each is Conversation => each !== undefined);
+
+  const edited = await edits.undo(conversations.map(({ trail }) => trail));
+  if (edited.length > 0) {
+    const reason = `its verdict is void, because it edited ${listSome(edited)}`;
+    const missing = assignments.flatMap(({ assertions }) => assertions.map((assertion): Missing => ({ assertion, reason })));
+    return { missing, edited: true };
+  }
+  for (const { grades, looseFindings, trail } of conversations) {
+    for (const [id, grade] of grades) judgement.grades.set(id, { ...grade, recording: recordingOf(trail, id) });
+    judgement.looseFindings.push(...looseFindings);
+  }
+  return {
+    missing: conversations.flatMap(({ missing, listedIssues }) => (listedIssues ? [] : missing)),
+    cutShort: conversations.find(({ cutShort }) => cutShort)?.cutShort,
+  };
+}

@@ -1,0 +1,48 @@
+import { stringify } from "yaml";
+import { renderPrompt } from "../../agents/prompts.ts";
+import type { Assertion } from "../../recipe/types.ts";
+import type { Grading } from "./types.ts";
+import { SAMPLE_VERDICT } from "./verdict.ts";
+
+const MOST_CHANGED_FILES = 100;
+
+const WALLET_RULE = [
+  "- An assertion with neither `walletRequired` nor `executableWithTestSigner` must hold without any transaction.",
+  "- `walletRequired`: judge only that the controls are there and that the app behaves well with no wallet connected.",
+];
+const WITHOUT_SIGNER =
+  "- `executableWithTestSigner`: there is no signer in this run, so judge it like `walletRequired`. Being unable to send the transaction is not a failure.";
+const WITH_SIGNER =
+  "- `executableWithTestSigner`: carry out the transaction through the app, then confirm it with the mirror node tool. A success message proves nothing: the harness refuses the pass unless the signer's transaction reached the ledger.";
+
+const yaml = (value: object): string => stringify(value, { lineWidth: 0 }).trimEnd();
+const bullets = (lines: readonly string[]): string => lines.map((line) => `- ${line}`).join("\n");
+
+/** `unfinished` says, a line each, why an earlier conversation gave no result for these assertions. */
+export async function evaluatorPrompt(
+  { session, candidate, chain, app, notes }: Grading,
+  assertions: readonly Assertion[],
+  unfinished: readonly string[],
+): Promise<string> {
+  const written = assertions.map(({ id, statement, source }) => ({ ...source, id, statement }));
+  const changes = candidate.diff?.changes.slice(0, MOST_CHANGED_FILES) ?? [];
+  const prompt = await renderPrompt(session.recipe, "validator", {
+    serverUrl: app?.url,
+    contract: JSON.stringify({ ...notes, assertions: written }, null, 2),
+    assertions: written.map(({ id, ...rest }) => `### ${id}\n\n${yaml(rest)}`).join("\n\n"),
+    contractNotes: Object.keys(notes).length > 0 ? yaml(notes) : undefined,
+    changedFiles: bullets(changes.map(({ path, status }) => `${JSON.stringify(path)} (${status})`)),
+    outputSchema: SAMPLE_VERDICT,
+    walletRule: [...WALLET_RULE, chain ? WITH_SIGNER : WITHOUT_SIGNER].join("\n"),
+    hasSigner: chain !== undefined,
+    signerAccountId: chain?.signer.accountId,
+    signerEvmAddress: chain?.signer.evmAddress,
+    signerNetwork: chain?.signer.network,
+    signerPrivateKey: chain && "(withheld: the harness has already put it in the browser, so do not set it)",
+    browserKey: chain && Object.keys(chain.localStorage)[0],
+  });
+  if (unfinished.length === 0) return prompt;
+  // Outside the template, so that an overridden prompt gets it too.
+  const reminder = "Check each of these through the `playwright` server's tools, and call `report_assertion` for it.";
+  return `${prompt}\n\n## This is the second and last request\n\n${bullets(unfinished)}\n\n${reminder}`;
+}
