@@ -83,7 +83,10 @@ export async function connectPlaywright(context: () => Promise<BrowserContext>):
     });
 
   return {
-    ...joinToolboxes({ list: theirs, call: (name, input, signal) => forward(name, withoutFileAccess(input), signal) }, ours),
+    ...joinToolboxes(
+      { list: theirs, call: (name, input, signal) => forward(name, withoutFileAccess(input), signal) },
+      ours,
+    ),
     async currentPage() {
       const pages = (await context()).pages();
       if (pages.length < 2) return pages[0];

@@ -1,7 +1,8 @@
 import type { Page } from "playwright-core";
 
 const ASSIGNS_TO_MEMBER = /(?:\.\s*[\w$]+|\])\s*(?:(?:[-+*/%|&?]{1,2})?=(?![=>])|\+\+|--)|\bdelete\s/;
-const ASSIGNS_TO_GLOBAL = /(?<!\b(?:const|let|var)\s{1,9})\b(?:fetch|XMLHttpRequest|WebSocket|location|Date)\s*=(?![=>])/;
+const ASSIGNS_TO_GLOBAL =
+  /(?<!\b(?:const|let|var)\s{1,9})\b(?:fetch|XMLHttpRequest|WebSocket|location|Date)\s*=(?![=>])/;
 const CALLS_BY_COMPUTED_NAME = /\]\s*(?:\?\.)?\s*[(`]|\\u/;
 const NAMES_A_WRITER = new RegExp(
   `\\b(?:${[

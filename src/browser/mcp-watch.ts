@@ -43,7 +43,8 @@ export function watchBrowser(origin: string): BrowserWatch {
       context.on("page", followPage);
       context.on("request", (request) => {
         // Next.js fetches the routes behind links that nobody has followed.
-        const deliberate = ["document", "fetch", "xhr"].includes(request.resourceType()) && !/[?&]_rsc=/.test(request.url());
+        const deliberate =
+          ["document", "fetch", "xhr"].includes(request.resourceType()) && !/[?&]_rsc=/.test(request.url());
         if (deliberate) visit(request.url());
       });
     },

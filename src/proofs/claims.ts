@@ -69,7 +69,9 @@ export function claimsOf(
     return { id, assertion, origin: proof, proof, own: false, isNew: false };
   });
   // A proof may rely on data made by those before it in its contract.
-  const places = new Map(steps.flatMap((each) => each.contract?.assertions ?? []).map((each, index) => [fingerprint(each), index]));
+  const places = new Map(
+    steps.flatMap((each) => each.contract?.assertions ?? []).map((each, index) => [fingerprint(each), index]),
+  );
   const place = ({ assertion }: Claim): number => places.get(fingerprint(assertion)) ?? -1;
   return { claims: [...floor.sort((a, b) => place(a) - place(b)), ...own], outdated };
 }

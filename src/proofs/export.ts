@@ -10,9 +10,9 @@ const DEFAULT_URL = "http://localhost:3000";
 
 function testSource(id: string, { assertion, steps, signer }: Proof): string {
   const title = JSON.stringify(`${id}: ${oneLine(assertion.statement)}`);
-  const needsSigner = signer || steps.some((step) => "mirror" in step);
+
   const body = [
-    ...(needsSigner ? ['test.skip(true, "It needs the test signer: run hedera-harness validate --chain");'] : []),
+    ...(signer ? ['test.skip(true, "It needs the test signer: run hedera-harness validate --chain");'] : []),
     ...steps.flatMap((step) => ("mirror" in step ? [] : stepSource(step))),
   ];
   return [`test(${title}, async ({ page }) => {`, ...body.map((line) => `  ${line}`), "});"].join("\n");
@@ -27,7 +27,9 @@ export async function exportProofs(workspace: string): Promise<string> {
     ? claimsOf(loaded.recipe, undefined, proofs).claims.flatMap(({ id, proof }) => (proof ? testSource(id, proof) : []))
     : proofs.map((proof) => testSource(proof.path, proof));
   if (tests.length === 0) {
-    throw new Refusal(`There are no proofs in ${PROOFS_FOLDER}. \`hedera-harness run\` records them when the evaluator is on.`);
+    throw new Refusal(
+      `There are no proofs in ${PROOFS_FOLDER}. \`hedera-harness run\` records them when the evaluator is on.`,
+    );
   }
   const url = JSON.stringify(new URL(loaded?.recipe.server?.url ?? DEFAULT_URL).origin);
   return `// @ts-nocheck
@@ -38,8 +40,8 @@ import { expect, test } from "@playwright/test";
 test.use({ baseURL: async ({ baseURL }, use) => use(process.env.BASE_URL ?? baseURL ?? ${url}) });
 if (process.env.HARNESS_BROWSER_PATH) test.use({ launchOptions: { executablePath: process.env.HARNESS_BROWSER_PATH } });
 
-${tests.join("\n\n")}
-
 ${STEP_HELPERS}
+
+${tests.join("\n\n")}
 `;
 }

@@ -36,7 +36,10 @@ export const proofFile = z.strictObject({
   steps: z
     .array(journeyStep)
     .refine((steps) => steps[0] && "goto" in steps[0], "must start with a goto step")
-    .refine((steps) => steps.some((step) => "see" in step || "notSee" in step || "url" in step), "must expect something"),
+    .refine(
+      (steps) => steps.some((step) => "see" in step || "notSee" in step || "url" in step),
+      "must expect something",
+    ),
 });
 
 export type Proof = Omit<z.output<typeof proofFile>, "version">;
@@ -63,6 +66,7 @@ export function proofPath(assertion: Assertion): string {
 
 export function printProof({ recipe, contract, brief, assertion, signer, steps }: Proof): string {
   const content = { version: PROOF_VERSION, recipe, contract, brief, assertion: written(assertion), signer, steps };
-  const heading = "# Recorded by hedera-harness and replayed by `hedera-harness validate`. Delete this file to retire it.";
+  const heading =
+    "# Recorded by hedera-harness and replayed by `hedera-harness validate`. Delete this file to retire it.";
   return `${heading}\n${stringify(content, { lineWidth: 0, aliasDuplicateObjects: false })}`;
 }

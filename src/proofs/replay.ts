@@ -1,4 +1,4 @@
-import type { RunningApp } from "../browser/app.ts";
+import { type RunningApp, withPage } from "../browser/app.ts";
 import { type JourneyFailure, runJourney } from "../browser/journey.ts";
 import type { ChainAccess } from "../core/chain-access.ts";
 import type { Session } from "../core/session.ts";
@@ -20,17 +20,12 @@ const MOST_TRIAL_STEP_MS = 10_000;
 const SIGNER_ACTED: JourneyStep = { mirror: { transaction: { type: "any" } } };
 
 /** Takes a journey in a browser context of its own. */
-export async function replay(
+export function replay(
   { session, app, chain }: Stagehand,
   { steps, signer }: Journey,
   options: { evidence?: string; timeoutMs?: number } = {},
 ): Promise<JourneyFailure | undefined> {
-  const context = await app.newContext({ signer });
-  try {
-    return await runJourney(await context.newPage(), steps, { session, app, chain, ...options });
-  } finally {
-    await context.close().catch(() => {});
-  }
+  return withPage(app, (page) => runJourney(page, steps, { session, app, chain, ...options }), { signer });
 }
 
 /** The first of a recording's journeys that is safe to commit and replays, or why there is none. */
@@ -62,6 +57,8 @@ function whyUnfit({ session, app, chain }: Stagehand, text: string): string | un
   if (session.supervisor.redact(text) !== text) return "its steps hold a secret";
   if (text.includes(app.url)) return "its steps name the app's port, which may differ next time";
   const { accountId, evmAddress } = chain?.signer ?? {};
-  const names = [accountId, evmAddress?.slice(0, 6)].some((name) => name && text.toLowerCase().includes(name.toLowerCase()));
+  const names = [accountId, evmAddress?.slice(0, 6)].some(
+    (name) => name && text.toLowerCase().includes(name.toLowerCase()),
+  );
   return names ? "its steps name the test signer, which is another account in each run" : undefined;
 }

@@ -1,5 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import { needsSigner } from "../browser/journey.ts";
 import { type Diagnostic, Refusal } from "../core/errors.ts";
 import { ifMissing } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
@@ -16,12 +17,15 @@ export async function readProofs(workspace: string): Promise<SavedProof[]> {
   const names = (await readdir(join(workspace, PROOFS_FOLDER)).catch(ifMissing)) ?? [];
   const proofs: SavedProof[] = [];
   const errors: Diagnostic[] = [];
-  for (const name of names.filter((name) => /^[^.].*\.ya?ml$/.test(name)).sort(new Intl.Collator("en", { numeric: true }).compare)) {
+  for (const name of names
+    .filter((name) => /^[^.].*\.ya?ml$/.test(name))
+    .sort(new Intl.Collator("en", { numeric: true }).compare)) {
     const path = `${PROOFS_FOLDER}/${name}`;
     const document = await readDocument(join(workspace, path), proofFile, workspace);
     // A key that was dropped could be the one that makes a step strict, so warnings count too.
     errors.push(...(document?.diagnostics ?? []).map((each) => ({ ...each, severity: "error" as const })));
-    if (document?.value) proofs.push({ ...document.value, path });
+    if (document?.value)
+      proofs.push({ ...document.value, signer: document.value.signer || needsSigner(document.value.steps), path });
   }
   if (errors.length === 0) return proofs;
   throw new Refusal("A proof cannot be read. Correct it, or delete it so that the next run records it again.", errors);

@@ -50,14 +50,15 @@ function journeyOf(all: readonly TrailEntry[]): JourneyStep[] | string {
     if (entry.kind !== "report") steps.push(entry.step);
   }
   const [start] = entries;
-  if (start?.kind !== "action" || !isGoto(start)) return "the evaluator did not start by opening one of the app's pages";
+  if (start?.kind !== "action" || !isGoto(start))
+    return "the evaluator did not start by opening one of the app's pages";
 
   const expectations = steps.filter(isExpectation);
   if (steps.every((step) => "goto" in step || isExpectation(step))) {
     return expectations.some((step) => "see" in step) ? steps : "it expects nothing beyond the page loading";
   }
   const wasThere = (step: JourneyStep): boolean =>
-    "see" in step && step.value === undefined && containsPhrase(start.shown ?? "", step.see);
+    "see" in step && (step.value ?? step.enabled) === undefined && containsPhrase(start.shown ?? "", step.see);
   return expectations.every(wasThere) ? "it expects only text that was there before its actions" : steps;
 }
 

@@ -9,7 +9,6 @@ const MOST_NAMESAKES = 20;
 const MARK = "hedera-harness.target";
 
 const UNRECORDABLE: Record<string, string> = {
-  browser_navigate_back: "going back",
   browser_drag: "dragging",
   browser_drop: "dropping",
   browser_file_upload: "uploading a file",
@@ -42,6 +41,7 @@ function namesOf(element: Element | undefined): string[] {
     for (const inner of copy?.querySelectorAll("select,textarea,[aria-hidden=true]") ?? []) inner.remove();
     return copy?.textContent ?? null;
   };
+  // biome-ignore lint/performance/useDomNodeTextContent: hidden text is no part of a name
   const text = element.matches("select,textarea") ? "" : ((element as HTMLElement).innerText ?? "");
   const names = [
     element.getAttribute("aria-label"),
@@ -68,7 +68,12 @@ async function findName(page: Page, kind: "control" | "field", element: JSHandle
       if (same === undefined) break;
     }
   }
-  return undefined;
+  const selector = await element.evaluate((unnamed) => {
+    const attribute = ["data-testid", "name", "id"].find((each) => unnamed?.getAttribute(each));
+    const written = attribute && `[${attribute}=${JSON.stringify(unnamed?.getAttribute(attribute))}]`;
+    return written && document.querySelector(written) === unnamed ? written : undefined;
+  });
+  return selector ? { name: selector, which: { by: "selector" } } : undefined;
 }
 
 /** Puts a browser tool call into a journey's words. Call it first, while the element is still on the page. */
@@ -92,7 +97,9 @@ export async function transcribe(
       return marked;
     }, MARK);
     const found = await findName(page, verb === "click" || verb === "hover" ? "control" : "field", element);
-    return found ? action({ [verb]: found.name, ...rest, ...found.which }) : gap("an element with no label or text");
+    return found
+      ? action({ [verb]: found.name, ...rest, ...found.which })
+      : gap("an element with no label, text or id");
   };
 
   switch (call.name) {
@@ -100,20 +107,28 @@ export async function transcribe(
       const plain = !input.doubleClick && (input.button ?? "left") === "left" && !input.modifiers?.length;
       return [plain ? await on("click") : gap("a double, right or modified click")];
     }
+    case "browser_navigate_back":
+      return [action({ back: true })];
     case "browser_hover":
       return [await on("hover")];
     case "browser_type":
-      return [await on("fill", input.target, { with: input.text }), ...(input.submit ? [action({ press: "Enter" })] : [])];
+      return [
+        await on("fill", input.target, { with: input.text }),
+        ...(input.submit ? [action({ press: "Enter" })] : []),
+      ];
     case "browser_press_key":
       return [action({ press: input.key })];
     case "browser_select_option":
       return [
-        input.values?.length === 1 ? await on("select", input.target, { with: input.values[0] }) : gap("a multiple choice"),
+        input.values?.length === 1
+          ? await on("select", input.target, { with: input.values[0] })
+          : gap("a multiple choice"),
       ];
     case "browser_fill_form": {
       const entries: TrailEntry[] = [];
       for (const { target, type, value } of input.fields ?? []) {
-        if (type === "checkbox" || type === "radio") entries.push(await on(value === "true" ? "check" : "uncheck", target));
+        if (type === "checkbox" || type === "radio")
+          entries.push(await on(value === "true" ? "check" : "uncheck", target));
         else entries.push(await on(type === "combobox" ? "select" : "fill", target, { with: value }));
       }
       return entries;

@@ -1,13 +1,16 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { BrowserContext, Page } from "playwright-core";
 import type { RunningApp } from "../../browser/app.ts";
+import { browserLost } from "../../browser/chromium.ts";
 import type { Toolbox } from "../../browser/mcp-host.ts";
 import { connectPlaywright, textOf } from "../../browser/mcp-playwright.ts";
 import { mayAlterPage } from "../../browser/mcp-scripts.ts";
 import { watchBrowser } from "../../browser/mcp-watch.ts";
 import { visibleText } from "../../browser/page-text.ts";
+import type { Session } from "../../core/session.ts";
 import type { TrailEntry } from "../../proofs/trail.ts";
 import { transcribe } from "../../proofs/transcribe.ts";
+import { KEY_PLACEHOLDER } from "./prompt.ts";
 
 const MOST_INLINE_SNAPSHOT_LENGTH = 12_000;
 const READS = /^browser_(snapshot|find|take_screenshot|evaluate|console_messages|network_requests?|resize)$/;
@@ -22,11 +25,11 @@ export interface BrowserLoan extends Toolbox {
   honestPage(): Promise<Page | string>;
   /** Closes the context. The next call gets a new one. */
   reset(options?: { signer: boolean }): Promise<void>;
-  /** Whether the browser was still there. */
-  close(): Promise<boolean>;
+  /** Throws a fault if the browser has died. */
+  close(): Promise<void>;
 }
 
-export async function lendBrowser(app: RunningApp): Promise<BrowserLoan> {
+export async function lendBrowser({ supervisor }: Session, app: RunningApp): Promise<BrowserLoan> {
   const watch = watchBrowser(app.url);
   const trail: TrailEntry[] = [];
   const seen = new Set<string>();
@@ -62,12 +65,18 @@ export async function lendBrowser(app: RunningApp): Promise<BrowserLoan> {
     if (blockedByDialog) return name === "browser_file_upload" ? [{ kind: "gap", what: "uploading a file" }] : [];
     const page = await playwright.currentPage();
     if (!page) return [];
+    if (name === "browser_take_screenshot") {
+      const shown = await page.ariaSnapshot({ timeout: 5000 });
+      if (supervisor.redact(shown) !== shown)
+        throw new Error("This page shows a secret. Use browser_snapshot instead.");
+    }
     if (name !== "browser_evaluate") {
       const unnamed: TrailEntry[] = [{ kind: "gap", what: "an element that went away" }];
       const offApp = !page.url().startsWith(`${app.url}/`) && name !== "browser_tabs";
       return offApp ? [] : transcribe(playwright, page, { name, input, signal }).catch(() => unnamed);
     }
     const source = String(input.function);
+    if (source.includes(KEY_PLACEHOLDER)) throw new Error("The signer's key is already in localStorage. Carry on.");
     if (await mayAlterPage(page, source)) {
       watch.distrust(context);
       seen.clear();
@@ -89,7 +98,7 @@ export async function lendBrowser(app: RunningApp): Promise<BrowserLoan> {
   /** An evaluator cannot read the files that Playwright MCP would point to, so the page follows each action. */
   async function snapshot(signal: AbortSignal): Promise<string> {
     const text = textOf(await playwright.call("browser_snapshot", {}, signal));
-    const tree = text.slice(Math.max(0, text.search(/^### Snapshot/m)));
+    const tree = supervisor.redact(text.slice(Math.max(0, text.search(/^### Snapshot/m))));
     if (tree.length <= MOST_INLINE_SNAPSHOT_LENGTH) return tree;
     return `${tree.slice(0, MOST_INLINE_SNAPSHOT_LENGTH)}\n\`\`\`\nThe page goes on. Use browser_find or browser_snapshot.`;
   }
@@ -135,7 +144,7 @@ export async function lendBrowser(app: RunningApp): Promise<BrowserLoan> {
       const connected = context.browser()?.isConnected() ?? false;
       await playwright.close();
       await context.close().catch(() => {});
-      return connected;
+      if (!connected) throw browserLost();
     },
   };
 }

@@ -5,7 +5,7 @@ import { saveScreenshot } from "../../browser/evidence.ts";
 import { describeStep, runJourney } from "../../browser/journey.ts";
 import { joinToolboxes, toolboxOf } from "../../browser/mcp-host.ts";
 import { isRoute } from "../../browser/mcp-watch.ts";
-import { FaultError } from "../../core/errors.ts";
+
 import { listSome, slugify } from "../../core/text.ts";
 import type { Tools } from "../../core/tool.ts";
 import { type JourneyStep, journeyStep } from "../../recipe/schema/journey.ts";
@@ -30,7 +30,7 @@ export async function openBrowserWitness(
   app: RunningApp,
   { assertions, label }: { assertions: readonly Assertion[]; label: string },
 ): Promise<Witness> {
-  const loan = await lendBrowser(app);
+  const loan = await lendBrowser(session, app);
   const timeoutMs = Math.min(session.recipe.smoke?.timeoutMs ?? Infinity, MOST_EXPECTATION_MS);
   /** By assertion: each expectation as text, with why it last failed or `undefined` if it held. */
   const expectations = new Map(assertions.map((each) => [each, new Map<string, string | undefined>()]));
@@ -58,6 +58,7 @@ export async function openBrowserWitness(
     assertion: assertionInput(assertions),
     see: optionalText("Text that must be visible, copied from the snapshot. Case and spacing do not matter"),
     value: optionalText("With this, `see` is a form field's label, and the field must hold this value"),
+    enabled: z.boolean().optional().describe("With this, `see` names a control, which must be enabled or disabled"),
     notSee: optionalText("Text that must not be visible"),
     url: optionalText("The path that the page must be at, such as /tides?port=Brest"),
   });
@@ -66,9 +67,9 @@ export async function openBrowserWitness(
       description:
         "Have the harness confirm what the current page shows, as evidence for an assertion. Give see, notSee or url; it waits a few seconds for them. Use it for what you have already seen, not to explore: while an expectation is failing, its assertion cannot pass.",
       inputSchema: expectInput,
-      async execute({ assertion, see, value, notSee, url }: z.output<typeof expectInput>) {
+      async execute({ assertion, see, value, enabled, notSee, url }: z.output<typeof expectInput>) {
         const steps = [
-          see?.trim() && { see, ...(value ? { value } : {}) },
+          see?.trim() && { see, ...(value ? { value } : {}), ...(enabled === undefined ? {} : { enabled }) },
           notSee?.trim() && { notSee },
           url && { url: url.startsWith(app.url) ? url.slice(app.url.length) || "/" : url },
         ].flatMap((step) => (step ? [journeyStep.parse(step)] : []));
@@ -100,7 +101,8 @@ export async function openBrowserWitness(
 
     const evidence = loan.seen.size > 0 ? [`the evaluator was shown ${listSome([...loan.seen])}`] : [];
     const refuse = (objection: string): Standing => ({ allowsPass: false, evidence, objection, advice: OPEN_THE_APP });
-    if (loan.seen.size === 0) return refuse("the harness saw no page of the app, as the app made it, behind this result");
+    if (loan.seen.size === 0)
+      return refuse("the harness saw no page of the app, as the app made it, behind this result");
     // Contracts also put prose here, such as "all pages".
     const route = /^\/(?!\/)[^\s,]*$/.test(assertion.route ?? "") ? assertion.route : undefined;
     if (route && ![...loan.visited].some((path) => isRoute(path, route))) return refuse(`${route} was never opened`);
@@ -117,12 +119,6 @@ export async function openBrowserWitness(
       if (!screenshots.has(assertion)) await photograph(assertion);
       return screenshots.get(assertion);
     },
-    async close() {
-      if (await loan.close()) return;
-      throw new FaultError({
-        cause: "The browser crashed or was closed while the evaluator was using it.",
-        remedy: "Run again to continue. If it happens again, check that the machine has memory to spare.",
-      });
-    },
+    close: loan.close,
   };
 }

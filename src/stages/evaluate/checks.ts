@@ -59,7 +59,10 @@ export function createEvaluation(
         const { evaluate } = await import("./evaluate.ts");
         // The checks of an attempt can start over, by when there may be new proofs.
         const claims = checkable(claimsOf(recipe, step, store.all()).claims);
-        return evaluate({ session, candidate, host: app, agent, chain, store, notes: step?.contract?.notes ?? {} }, claims);
+        return evaluate(
+          { session, candidate, host: app, agent, chain, store, notes: step?.contract?.notes ?? {} },
+          claims,
+        );
       };
       return [{ id: "semantic", stage: "evaluate", cost: "slow", run }];
     },

@@ -58,7 +58,7 @@ export async function converse(
   );
   const host = await hostToolbox(guarded(tools, session.supervisor.redact, outage), stop);
   try {
-    const request = { prompt, label, model: agent.models.main, mcp: { playwright: host.url }, signal: stop };
+    const request = { prompt, label, mcp: { playwright: host.url }, signal: stop };
     const result = await agent.run({ role: "evaluator", ...request }).finally(() => stop.throwIfAborted());
     if (result.kind === "fault") throw new FaultError(result.fault);
 
@@ -75,7 +75,8 @@ export async function converse(
         .map((assertion) => ({ assertion, ...scorecard.explainMissing(assertion) })),
       listedIssues: Boolean(verdict && verdict.issues.length > 0 && witness.hasLooked()),
       trail: witness.trail,
-      cutShort: result.kind === "cut-short" ? { cause: result.message, details: result.details, log: result.log } : undefined,
+      cutShort:
+        result.kind === "cut-short" ? { cause: result.message, details: result.details, log: result.log } : undefined,
     };
   } finally {
     await host.close();

@@ -24,11 +24,13 @@ const readInput = z.object({
 
 function firstLines(lines: readonly string[], ifNone: string): string {
   const rest = lines.length - MOST_LINES;
-  return [...lines.slice(0, MOST_LINES), ...(rest > 0 ? [`… and ${rest} more. Narrow it down.`] : [])].join("\n") || ifNone;
+  return (
+    [...lines.slice(0, MOST_LINES), ...(rest > 0 ? [`… and ${rest} more. Narrow it down.`] : [])].join("\n") || ifNone
+  );
 }
 
 /** Read-only tools on the project's files, for work that is not a web app. What was read is the evidence. */
-export function openFileWitness({ workspace }: Session): Witness {
+export function openFileWitness({ workspace, supervisor }: Session): Witness {
   const observed = new Set<string>();
   let looked = false;
 
@@ -43,7 +45,16 @@ export function openFileWitness({ workspace }: Session): Witness {
 
   /** `git grep` leaves out what git ignores, and works outside a repository too. */
   async function grep(within: string, args: string[]): Promise<string[][]> {
-    const search = ["grep", "--no-index", "--exclude-standard", "--no-color", "-z", ...args, "--", await inside(within)];
+    const search = [
+      "grep",
+      "--no-index",
+      "--exclude-standard",
+      "--no-color",
+      "-z",
+      ...args,
+      "--",
+      await inside(within),
+    ];
     const { stdout } = await tryGit(search, { cwd: workspace });
     const rows = stdout.toString().split(args.includes("-n") ? "\n" : "\0");
     return rows.map((row) => row.split("\0")).filter(([path]) => path && !OFF_LIMITS.test(path));
@@ -63,7 +74,9 @@ export function openFileWitness({ workspace }: Session): Witness {
       async execute({ text, folder }: z.output<typeof searchInput>) {
         const hits = await grep(folder, ["-n", "-I", "-i", "-F", "-e", text]);
         observed.add(`searched ${folder} for ${JSON.stringify(oneLine(text, 80))}: ${hits.length} found`);
-        const lines = hits.map(([path, line, content = ""]) => `${path}:${line}: ${oneLine(content)}`);
+        const lines = hits.map(
+          ([path, line, content = ""]) => `${path}:${line}: ${oneLine(supervisor.redact(content))}`,
+        );
         return firstLines(lines, "No line contains it.");
       },
     },
@@ -80,7 +93,7 @@ export function openFileWitness({ workspace }: Session): Witness {
         observed.add(`read ${name}`);
         const encoding = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
         if (!encoding && bytes.includes(0)) return `${name} is a binary file of ${status.size} bytes.`;
-        const text = new TextDecoder(encoding).decode(bytes);
+        const text = supervisor.redact(new TextDecoder(encoding).decode(bytes));
         const end = offset + PAGE_LENGTH;
         return text.slice(offset, end) + (end < text.length ? `\n[It goes on: read again with offset ${end}.]` : "");
       },
@@ -94,7 +107,12 @@ export function openFileWitness({ workspace }: Session): Witness {
     standing: () =>
       observed.size > 0
         ? { allowsPass: true, evidence: [...observed] }
-        : { allowsPass: false, evidence: [], objection: "no file was read", advice: "Use read_file, then report again." },
+        : {
+            allowsPass: false,
+            evidence: [],
+            objection: "no file was read",
+            advice: "Use read_file, then report again.",
+          },
     noteReport: async () => undefined,
     close: async () => {},
   };

@@ -39,6 +39,10 @@ export function wantedConversations({ env, emit }: Session): number | undefined 
   const given = env.HARNESS_EVAL_PARALLEL?.trim();
   if (!given) return undefined;
   if (/^[1-9]\d*$/.test(given)) return Number(given);
-  emit({ type: "notice", kind: "warning", message: `HARNESS_EVAL_PARALLEL=${given} is ignored: it is not a positive whole number.` });
+  emit({
+    type: "notice",
+    kind: "warning",
+    message: `HARNESS_EVAL_PARALLEL=${given} is ignored: it is not a positive whole number.`,
+  });
   return undefined;
 }

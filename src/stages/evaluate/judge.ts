@@ -1,3 +1,4 @@
+import type { RunningApp } from "../../browser/app.ts";
 import { FaultError } from "../../core/errors.ts";
 import type { Finding } from "../../core/outcome.ts";
 import { listSome } from "../../core/text.ts";
@@ -11,31 +12,41 @@ import type { Grade, Grading } from "./types.ts";
 export interface Judgement {
   /** By assertion id. Some are absent only if there are findings or the server has died. */
   grades: Map<string, Grade & { recording?: Recording }>;
-  looseFindings: Finding[];
+  looseFindings: Map<string, Finding>;
+  /** The server is started again after an edit. */
+  app: Grading["app"];
 }
 
 /** Has the evaluator grade the assertions. What it leaves open is asked for once more, and then it is a fault. */
 export async function judge(grading: Grading, assertions: readonly Assertion[]): Promise<Judgement> {
   const { session, candidate, agent, app, chain } = grading;
-  const judgement: Judgement = { grades: new Map(), looseFindings: [] };
+  const judgement: Judgement = { grades: new Map(), looseFindings: new Map(), app };
   const label = `validator-attempt-${candidate.attempt}`;
-  // Cursor is told of MCP servers through one file in the project.
-  const wanted = agent.name === "cursor" ? 1 : wantedConversations(session);
+  const wanted = agent.can.parallel ? wantedConversations(session) : 1;
   const groups = splitIntoConversations(assertions, { wanted, hasSigner: chain !== undefined });
   const first = await holdRound(
     grading,
-    groups.map((group, index) => ({ assertions: group, label: index ? `${label}-part-${index + 1}` : label, unfinished: [] })),
+    groups.map((group, index) => ({
+      assertions: group,
+      label: index ? `${label}-part-${index + 1}` : label,
+      unfinished: [],
+    })),
     judgement,
   );
-  if (first.missing.length === 0 || app?.alive() === false) return judgement;
+  if (first.edited && app) judgement.app = await restart(grading);
+  if (first.missing.length === 0 || judgement.app?.alive() === false) return judgement;
 
   const unfinished = explain(first.missing);
   session.emit({ type: "notice", kind: "warning", message: `Asking the evaluator once more. ${listSome(unfinished)}` });
   const open = first.missing.map(({ assertion }) => assertion);
-  const second = await holdRound(grading, [{ assertions: open, label: `${label}-again`, unfinished }], judgement);
+  const second = await holdRound(
+    { ...grading, app: judgement.app },
+    [{ assertions: open, label: `${label}-again`, unfinished }],
+    judgement,
+  );
   for (const { assertion, observed } of second.missing) if (observed) judgement.grades.set(assertion.id, observed);
   const lost = second.missing.filter(({ observed }) => !observed);
-  if (lost.length === 0 || app?.alive() === false) return judgement;
+  if (lost.length === 0 || judgement.app?.alive() === false) return judgement;
 
   throw new FaultError({
     cause: `The evaluator was asked twice and gave no result that can be trusted. ${listSome(explain(lost))}`,
@@ -45,6 +56,15 @@ export async function judge(grading: Grading, assertions: readonly Assertion[]):
     details: second.cutShort && `${second.cutShort.cause}\n${second.cutShort.details}`,
     log: second.cutShort?.log,
   });
+}
+
+/** The server may hold in memory what the evaluator wrote. */
+async function restart({ host }: Grading): Promise<RunningApp> {
+  await host.stopServer();
+  const app = await host.open();
+  if (!("result" in app)) return app;
+  const cause = "The app's server did not start again after the evaluator's edits were undone.";
+  throw new FaultError({ cause, remedy: "Run again to continue.", log: app.log });
 }
 
 /** A line for each reason. */
@@ -69,12 +89,14 @@ async function holdRound(grading: Grading, assignments: readonly Assignment[], j
   const edited = await edits.undo(conversations.map(({ trail }) => trail));
   if (edited.length > 0) {
     const reason = `its verdict is void, because it edited ${listSome(edited)}`;
-    const missing = assignments.flatMap(({ assertions }) => assertions.map((assertion): Missing => ({ assertion, reason })));
+    const missing = assignments.flatMap(({ assertions }) =>
+      assertions.map((assertion): Missing => ({ assertion, reason })),
+    );
     return { missing, edited: true };
   }
   for (const { grades, looseFindings, trail } of conversations) {
     for (const [id, grade] of grades) judgement.grades.set(id, { ...grade, recording: recordingOf(trail, id) });
-    judgement.looseFindings.push(...looseFindings);
+    for (const finding of looseFindings) judgement.looseFindings.set(finding.id, finding);
   }
   return {
     missing: conversations.flatMap(({ missing, listedIssues }) => (listedIssues ? [] : missing)),

@@ -6,6 +6,9 @@ import { SAMPLE_VERDICT } from "./verdict.ts";
 
 const MOST_CHANGED_FILES = 100;
 
+/** What an overridden prompt gets for the private key. */
+export const KEY_PLACEHOLDER = "ALREADY_IN_LOCAL_STORAGE_DO_NOT_SET";
+
 const WALLET_RULE = [
   "- An assertion with neither `walletRequired` nor `executableWithTestSigner` must hold without any transaction.",
   "- `walletRequired`: judge only that the controls are there and that the app behaves well with no wallet connected.",
@@ -38,7 +41,7 @@ export async function evaluatorPrompt(
     signerAccountId: chain?.signer.accountId,
     signerEvmAddress: chain?.signer.evmAddress,
     signerNetwork: chain?.signer.network,
-    signerPrivateKey: chain && "(withheld: the harness has already put it in the browser, so do not set it)",
+    signerPrivateKey: chain && KEY_PLACEHOLDER,
     browserKey: chain && Object.keys(chain.localStorage)[0],
   });
   if (unfinished.length === 0) return prompt;

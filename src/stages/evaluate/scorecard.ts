@@ -102,7 +102,13 @@ export function createScorecard(grading: Grading, assertions: readonly Assertion
       for (const { id, assertion, message, evidence, route } of issues) {
         if (assertion) continue;
         const name = slugify(id ?? message, "issue");
-        looseFindings.push({ id: `semantic:${name}`, category: "semantic", message: oneLine(message), details: evidence, route });
+        looseFindings.push({
+          id: `semantic:${name}`,
+          category: "semantic",
+          message: oneLine(message),
+          details: evidence,
+          route,
+        });
       }
     },
     explainMissing(assertion) {
@@ -112,7 +118,9 @@ export function createScorecard(grading: Grading, assertions: readonly Assertion
         return { reason: now.objection, observed: { passed: false, summary: now.objection, evidence: now.evidence } };
       }
       if (!witness.hasLooked()) return { reason: "the evaluator never looked at the work through the harness's tools" };
-      return { reason: refusal?.allowsPass === false ? `its pass was refused, as ${refusal.objection}` : "it was not reported" };
+      return {
+        reason: refusal?.allowsPass === false ? `its pass was refused, as ${refusal.objection}` : "it was not reported",
+      };
     },
   };
 }

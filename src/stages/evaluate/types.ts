@@ -1,5 +1,5 @@
 import type { Agent } from "../../agents/types.ts";
-import type { RunningApp } from "../../browser/app.ts";
+import type { AppHost, RunningApp } from "../../browser/app.ts";
 import type { Toolbox } from "../../browser/mcp-host.ts";
 import type { ChainAccess } from "../../core/chain-access.ts";
 import type { Candidate } from "../../core/check.ts";
@@ -12,6 +12,7 @@ export interface Grading {
   session: Session;
   candidate: Candidate;
   agent: Agent;
+  host: AppHost;
   /** Absent when the work is files and no web app. */
   app?: RunningApp;
   chain?: ChainAccess;
