@@ -2,8 +2,10 @@ import { randomUUID } from "node:crypto";
 import { chmod, lstat, mkdir, readFile, readlink, rm, rmdir, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { parse } from "yaml";
+import { FaultError } from "../core/errors.ts";
 import { ifMissing, readState, readText, writeArtifact, writeState } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
+import { processIdentity } from "../process/identity.ts";
 
 /** By workspace-relative path: what to make of the JSON that is there. */
 export type Overlay = Record<string, (own: Record<string, unknown>) => object>;
@@ -17,6 +19,11 @@ interface Covered {
   hadFolder: boolean;
 }
 
+interface CoverRecord {
+  owner: { pid: number; identity?: string };
+  covered: Covered[];
+}
+
 const recordOf = (stateDir: string): string => join(stateDir, "covered-files.json");
 
 /** Runs `work` with the overlay in place. The originals are recorded first, so that a crash cannot lose them. */
@@ -27,8 +34,14 @@ export async function withOverlay<Result>(
 ): Promise<Result> {
   const edits = Object.entries(overlay);
   if (edits.length === 0) return work();
+  await restoreAgentFiles(session.stateDir);
+  if (await readState(recordOf(session.stateDir))) {
+    const cause = "Another hedera-harness command is using Cursor in this project.";
+    throw new FaultError({ cause, remedy: "Run again when it has finished." });
+  }
   const covered = await Promise.all(edits.map(([path, edit]) => describe(join(session.workspace, path), edit)));
-  await writeState(recordOf(session.stateDir), covered, 0o600);
+  const owner = { pid: process.pid, identity: await processIdentity(process.pid) };
+  await writeState(recordOf(session.stateDir), { owner, covered } satisfies CoverRecord, 0o600);
   try {
     for (const { path, cover, file, link } of covered) {
       // A link may lead to a file that other projects share.
@@ -47,9 +60,11 @@ export async function withOverlay<Result>(
 
 /** After a crash, puts back the user's files that an agent's adapter had covered. */
 export async function restoreAgentFiles(stateDir: string): Promise<void> {
-  const covered = await readState<Covered[]>(recordOf(stateDir));
-  if (!covered) return;
-  for (const one of covered) await uncover(one, stateDir);
+  const record = await readState<CoverRecord>(recordOf(stateDir));
+  if (!record) return;
+  const identity = await processIdentity(record.owner.pid);
+  if (identity !== undefined && identity === record.owner.identity) return;
+  for (const one of record.covered) await uncover(one, stateDir);
   await rm(recordOf(stateDir), { force: true });
 }
 

@@ -22,9 +22,14 @@ export function problemIn({ process, transcript }: Invocation): Problem | undefi
   return problemOf(output, plain.length > SHORT_OUTPUT ? "other" : problemOf(output.slice(-300)).kind);
 }
 
-export function faultFor(problem: Problem, driver: Driver, { model, role }: Pick<Turn, "model" | "role">): Fault {
+/** The fault, if the problem is one that no repair can cure. */
+export function faultFor(
+  problem: Problem,
+  driver: Driver,
+  { model, role }: Pick<Turn, "model" | "role">,
+): Fault | undefined {
   const fault = (what: string, remedy: string): Fault => ({
-    cause: `${driver.title} ${what}: ${oneLine(problem.message, 300) || "it printed nothing"}`,
+    cause: `${driver.title} ${what}: ${oneLine(problem.message, 300)}`,
     remedy: `${remedy}, then run again to continue.`,
     details: problem.message.length > 300 ? problem.message : undefined,
   });
@@ -47,11 +52,10 @@ export function faultFor(problem: Problem, driver: Driver, { model, role }: Pick
     case "tools":
       return fault("cannot reach the harness's tools", "Let it connect to 127.0.0.1");
     default:
-      return fault("failed before it began work", "Fix what it reports");
+      return undefined;
   }
 }
 
-/** Only a process that has had its chance to work costs an attempt. */
 export function resultOf(invocation: Invocation, driver: Driver, turn: Turn, limits: Limits, log: string): AgentResult {
   const { process, transcript } = invocation;
   const cutShort = (reason: "timeout" | "idle" | "exit" | "budget", what: string): AgentResult => {
@@ -67,10 +71,9 @@ export function resultOf(invocation: Invocation, driver: Driver, turn: Turn, lim
   const problem = problemIn(invocation);
   if (problem?.kind === "budget") return cutShort("budget", "reached the cost limit");
   if (problem) {
-    const hadItsChance = transcript.worked || (driver.name === "custom" && !transcript.concluded);
-    if (!hadItsChance || !["other", "context"].includes(problem.kind)) {
-      return { kind: "fault", fault: { ...faultFor(problem, driver, turn), log } };
-    }
+    // A conversation that has outgrown the context has done work, which can be judged.
+    const fault = problem.kind === "context" && transcript.worked ? undefined : faultFor(problem, driver, turn);
+    if (fault) return { kind: "fault", fault: { ...fault, log } };
     const exit = process.exitCode === null ? "was killed by a signal" : `exited with code ${process.exitCode}`;
     return cutShort("exit", transcript.problem ? `stopped with an error: ${oneLine(problem.message)}` : exit);
   }

@@ -14,7 +14,8 @@ function keyBytes(value: string): string | undefined {
   return DER_KEY.exec(hex)?.[1] ?? (hex.length === 128 ? hex.slice(0, 64) : undefined);
 }
 
-const unquote = (value: string): string => value.trim().replace(/^(["'])(.*)\1$/s, "$2");
+/** A value as it was meant, when it was exported with its quotes or a line break. */
+export const unquote = (value: string): string => value.trim().replace(/^(["'])(.*)\1$/s, "$2");
 
 /** The spellings in which a secret is likely to be printed. None of them spans lines. */
 export function spellingsOf(secret: string): string[] {
