@@ -20,6 +20,10 @@ export interface Document<Value> {
   report(path: KeyPath, message: string, severity?: Diagnostic["severity"]): void;
 }
 
+export function isError({ severity }: Diagnostic): boolean {
+  return severity === "error";
+}
+
 export function isBlock(value: unknown): value is Record<PropertyKey, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

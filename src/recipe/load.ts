@@ -7,6 +7,7 @@ import { count, slugify } from "../core/text.ts";
 import { agentsOf } from "./agent-blocks.ts";
 import { joinStaticChecks, readSmoke } from "./check-files.ts";
 import { baselineOf, DEFAULT_RECIPE, DEFAULTS, otherManagersCommands, projectOf } from "./defaults.ts";
+import { isError } from "./document.ts";
 import { readIncrements } from "./increments.ts";
 import { type FileName, NamedFiles } from "./named-files.ts";
 import { detectProject } from "./project.ts";
@@ -29,24 +30,29 @@ export interface LoadOptions {
   missingFiles?: "error" | "ignore";
 }
 
-/** Throws all the errors at once, with the warnings among them. */
-export function refuseErrors(diagnostics: Diagnostic[]): void {
-  const errors = diagnostics.filter(({ severity }) => severity === "error").length;
-  if (errors === 0) return;
-  const advice = "Correct the recipe, then check it with `hedera-harness doctor --recipe-only`.";
-  throw new Refusal(`The recipe has ${count(errors, "error")}. ${advice}`, diagnostics);
+/** All the errors at once, with the warnings among them. */
+export function refusalFor(diagnostics: Diagnostic[]): Refusal {
+  const errors = count(diagnostics.filter(isError).length, "error");
+  return new Refusal(
+    `The recipe has ${errors}. After editing it, check it with \`hedera-harness doctor --recipe-only\`.`,
+    diagnostics,
+  );
 }
 
-/** The one way from a recipe or governance file, and every file that it names, to a `Recipe`. */
-export async function loadRecipe(options: LoadOptions): Promise<{ recipe: Recipe; warnings: Diagnostic[] }> {
+/** With errors among the diagnostics, `recipe` is what could be made of the sound parts, and must not be run. */
+export async function inspectRecipe(options: LoadOptions): Promise<{ recipe?: Recipe; diagnostics: Diagnostic[] }> {
   const { workspace, path = join(workspace, DEFAULT_RECIPE), missingFiles = "error" } = options;
   const file = await readSpecFile(path, workspace);
   const files = new NamedFiles(file, workspace, missingFiles);
   const recipe = file.document.value && (await assemble(file, file.document.value, files, { path, workspace }));
-  const warnings = files.diagnostics();
-  refuseErrors(warnings);
-  if (!recipe) throw new Refusal(`${path} is not a recipe.`);
-  return { recipe, warnings };
+  return { recipe, diagnostics: files.diagnostics() };
+}
+
+/** The one way from a recipe or governance file, and every file that it names, to a `Recipe`. */
+export async function loadRecipe(options: LoadOptions): Promise<{ recipe: Recipe; warnings: Diagnostic[] }> {
+  const { recipe, diagnostics } = await inspectRecipe(options);
+  if (!recipe || diagnostics.some(isError)) throw refusalFor(diagnostics);
+  return { recipe, warnings: diagnostics };
 }
 
 async function assemble(

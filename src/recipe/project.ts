@@ -10,7 +10,7 @@ import type { Project } from "./types.ts";
 export const PACKAGE_MANAGERS = ["yarn", "npm", "pnpm"] as const;
 type PackageManager = (typeof PACKAGE_MANAGERS)[number];
 
-const LOCKFILES: [string, PackageManager][] = [
+export const LOCKFILES: [string, PackageManager][] = [
   ["yarn.lock", "yarn"],
   ["pnpm-lock.yaml", "pnpm"],
   ["package-lock.json", "npm"],

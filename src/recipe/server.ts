@@ -2,6 +2,7 @@ import { type Script, scriptsNamed } from "./scripts.ts";
 import type { Server } from "./types.ts";
 
 export const SERVER_TIMEOUT_MS = 120_000;
+export const BUILD_SCRIPTS = ["next:build", "build"];
 
 const DEVELOPMENT =
   /\b(dev|nodemon|watch|react-scripts start|(ng|webpack|vue-cli-service) serve)\b|\b(next|vite)( -|$)/;
@@ -33,5 +34,5 @@ export function findServers(scripts: readonly Script[]): { live?: Server; built?
 }
 
 export function findBuild(scripts: readonly Script[]): Script | undefined {
-  return scriptsNamed(scripts, ["next:build", "build"])[0];
+  return scriptsNamed(scripts, BUILD_SCRIPTS)[0];
 }
