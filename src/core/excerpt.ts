@@ -10,6 +10,7 @@ export interface Excerpt {
 const LINE_CHARS = 400;
 const MOST_CHARS = 5000;
 const SHORT_OUTPUT_LINES = 30;
+const MOST_ERRORS = 100;
 const TAIL_LINES = 10;
 const CONTEXT = { before: 2, after: 10 };
 
@@ -78,10 +79,7 @@ function select(lines: string[], room: number): string {
     for (let back = 1; back <= tail; back++) keep(lines.length - back, limit);
   };
   keepTail(room / 3);
-  const errors = lines.flatMap((line, at) => (isError(line) ? [at] : []));
-  // An error that names a place is worth more than a log line that only holds the word.
-  const placed = errors.filter((at) => lines.slice(Math.max(at - 1, 0), at + 3).some(namesPlace));
-  for (const at of [...placed, ...errors]) {
+  for (const at of errorsIn(lines)) {
     keep(at, room);
     if (ROW.test(lines[at] ?? "") && kept.has(at)) keep(headingOf(lines, at), room);
     for (let near = at - CONTEXT.before; near <= at + CONTEXT.after; near++) keep(near, room);
@@ -91,6 +89,13 @@ function select(lines: string[], room: number): string {
     .sort((a, b) => a - b)
     .map((at) => (at === 0 || kept.has(at - 1) ? lines[at] : `…\n${lines[at]}`))
     .join("\n");
+}
+
+/** An error that names a place is worth more than a log line that only holds the word, so it comes first. */
+function errorsIn(lines: string[]): number[] {
+  const errors = lines.flatMap((line, at) => (isError(line) ? [at] : []));
+  const placed = errors.filter((at) => lines.slice(Math.max(at - 1, 0), at + 3).some(namesPlace));
+  return [...new Set([...placed, ...errors])].slice(0, MOST_ERRORS);
 }
 
 function namesPlace(line: string): boolean {
@@ -116,7 +121,7 @@ function placeOf(lines: string[], locate: (file: string) => string | undefined):
     if (/\bwarn(ing)?\b/i.test(line) && !isError(line)) return undefined;
     return [...line.matchAll(PLACE)].map((match) => found(match[1], match[2] ?? match[3])).find(Boolean);
   };
-  const errors = lines.flatMap((line, at) => (isError(line) ? [at] : [])).slice(0, 100);
+  const errors = errorsIn(lines);
   const below = Array.from({ length: CONTEXT.after }, (_, step) => step + 1);
   const candidates = [
     ...errors,

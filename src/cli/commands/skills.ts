@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { count, oneLine } from "../../core/text.ts";
 import { loadRecipe } from "../../recipe/load.ts";
-import { print } from "../../report/terminal/printer.ts";
+import { print, printJson } from "../../report/terminal/printer.ts";
 import { shortSha } from "../../report/wording.ts";
 import { resolveSkills } from "../../skills/resolve.ts";
 import { skillSettings } from "../../skills/settings.ts";
@@ -22,7 +22,7 @@ export default async function skills(
     risk,
   }));
   if (flags.json) {
-    process.stdout.write(`${JSON.stringify({ skills: listed, warnings }, null, 2)}\n`);
+    printJson({ skills: listed, warnings });
     return 0;
   }
   for (const { name, description, source, sha, risk } of listed) {

@@ -9,17 +9,24 @@ const KEY = words("privatekey privkey secretkey pk pkey sk secret seed");
 const KEY_OWNER = words(
   "private priv secret operator signer signing deployer wallet account admin treasury supply owner",
 );
-const MAYBE = words("key account wallet signer deployer operator burner faucet");
+const MAYBE = words("key priv credential account wallet signer deployer operator burner faucet payer relayer treasury");
 const OTHER = words(
   "hash tx txid txn txhash transaction receipt block topic digest checksum sha integrity root salt slot role selector " +
     "signature commitment nonce proof id uid feed address public pub pubkey publickey bytes keccak typehash codehash " +
     "hashscan storage cache pool idempotency",
 );
+/** Calls that take a key, whatever their other arguments are named. */
+const TAKES_A_KEY = /\b(setOperator|startBroadcast|broadcast|rememberKey|vm\.addr)\([^()]{0,120}$/;
+/** How a mirror node shows an account's public key. */
+const MIRROR_KEY = /_type["']?: ?["'](ED25519|ECDSA_SECP256K1)["'],\s{0,40}["']?key["']?: ?["']$/;
 const LOOK_BACK = { chars: 240, names: 6 };
 
 /** Whether the 32 bytes at `start`..`end` are named as a key. */
 export function inKeyContext(text: string, start: number, end: number, path: string): boolean {
-  const senses = namesBefore(text.slice(Math.max(start - LOOK_BACK.chars, 0), start)).map(senseOf);
+  const before = text.slice(Math.max(start - LOOK_BACK.chars, 0), start);
+  if (TAKES_A_KEY.test(before)) return true;
+  if (MIRROR_KEY.test(before)) return false;
+  const senses = namesBefore(before).map(senseOf);
   const nearest = senses.find(Boolean);
   if (nearest === "maybe") return !senses.includes("other");
   if (nearest) return nearest === "key";
@@ -39,7 +46,7 @@ function namesBefore(before: string): string[] {
   for (const part of unescaped.split(/[\n\0;]/).reverse()) {
     const own = (part.match(/[A-Za-z_][\w-]*/g) ?? []).filter((name) => name.length < 60).reverse();
     const opensValue = /(\?\?|\|\||[=([{:])$/.test(part.trimEnd());
-    if (names.length > 0 && !(opensValue && names.length <= 2)) break;
+    if (names.length > 0 && !(opensValue && names.length <= 3)) break;
     names.push(...own);
   }
   return names.slice(0, LOOK_BACK.names);
