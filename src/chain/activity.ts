@@ -34,8 +34,8 @@ export class Activity {
     const actions = [...this.#actions.values()].sort((a, b) => (timeOf(a) < timeOf(b) ? -1 : 1));
     // The estimate is early by the time a receipt takes, so it misses nothing. What was already seen is too old for sure.
     const estimate = this.start.consensusNanos + BigInt(Math.floor(localTime - this.start.receivedAt)) * 1_000_000n;
-    const fresh = actions.slice(actions.findLastIndex(({ seenAt }) => seenAt < localTime) + 1);
-    return fresh.filter((action) => timeOf(action) > estimate);
+    const fresh = actions.slice(actions.findLastIndex(({ seenAt }) => seenAt <= localTime) + 1);
+    return fresh.filter((action) => timeOf(action) >= estimate);
   }
 
   async #refresh(): Promise<void> {

@@ -53,6 +53,8 @@ export class Consensus {
     this.#client.setRequestTimeout(timeoutMs);
     // The time limit alone ends the retries, and short pauses date each receipt closely.
     this.#client.setMaxAttempts(Number.MAX_SAFE_INTEGER).setMaxBackoff(1000);
+    // By default a node that failed is shunned for up to an hour, which would leave none for the sweep.
+    this.#client.setNodeMinBackoff(250).setNodeMaxBackoff(1000).setNodeMinReadmitPeriod(0);
     // The default of 2 HBAR is below the fee for an account when HBAR is cheap.
     this.#client.setDefaultMaxTransactionFee(new Hbar(10));
   }
@@ -104,11 +106,11 @@ export class Consensus {
   }
 
   async #submit(transaction: Transaction, key: KeyPair): Promise<Receipt> {
-    // Signing pins the transaction's id, so no retry can make it happen twice.
-    await transaction.freezeWith(this.#client).sign(sdkKey(key));
-    const id = transaction.transactionId as TransactionId;
-    const transactionId = mirrorId(id);
     try {
+      // Signing pins the transaction's id, so no retry can make it happen twice.
+      await transaction.freezeWith(this.#client).sign(sdkKey(key));
+      const id = transaction.transactionId as TransactionId;
+      const transactionId = mirrorId(id);
       const refusal = await transaction.execute(this.#client).then(() => undefined, precheckStatus);
       // A duplicate means that an earlier try arrived and only its answer was lost.
       if (refusal && refusal !== Status.DuplicateTransaction) return { status: String(refusal), transactionId };
@@ -118,9 +120,9 @@ export class Consensus {
         .execute(this.#client);
       return { status: String(receipt.status), transactionId, accountId: receipt.accountId?.toString() };
     } catch (error) {
-      const { name, nodeAddress, timeoutMs } = this.network;
+      const { name, nodeAddress } = this.network;
       throw new FaultError({
-        cause: `The consensus node ${nodeAddress ? `at ${nodeAddress}` : `of ${name}`} was BUSY or unreachable for ${timeoutMs / 1000} s.`,
+        cause: `The consensus node ${nodeAddress ? `at ${nodeAddress}` : `of ${name}`} stayed BUSY or could not be reached.`,
         remedy: "Run again once the network is answering.",
         details: messageOf(error),
       });

@@ -1,13 +1,12 @@
 import { z } from "zod";
-import { flag, list, namedCommand, path, positiveInteger, positiveNumber, text } from "./fields.ts";
+import { flag, list, namedCommand, path, positiveInteger, positiveNumber, regex, text } from "./fields.ts";
 import { transactionType } from "./transaction-type.ts";
 
 // Parsed assertions are saved in proofs and parsed again, so every output here is JSON and is also a valid input.
 
 const ENTITY_ID = /^\d+\.\d+\.\d+$/;
 const entityId = z.string().regex(ENTITY_ID, "expected an id such as 0.0.1234");
-// YAML reads a bare 0x… address as a number, and its digits are lost by then.
-const ADDRESS_HINT = "expected an id such as 0.0.1234, an EVM address in quotes, or signer";
+const ADDRESS_HINT = "expected an id such as 0.0.1234, an EVM address, or signer";
 const address = z.string(ADDRESS_HINT).regex(/^(\d+\.\d+\.\d+|0x[0-9a-fA-F]{40}|signer)$/, ADDRESS_HINT);
 
 const exact = z
@@ -17,9 +16,10 @@ const decimal = z.union([exact, z.string().regex(/^[-+]?\d+(\.\d+)?$/, "expected
 /** In HBAR or in whole tokens, not in their smallest units. */
 const amount = z.union([
   decimal,
-  z
-    .strictObject({ atLeast: decimal.optional(), atMost: decimal.optional() })
-    .refine((range) => (range.atLeast ?? range.atMost) !== undefined, "give atLeast, atMost or both"),
+  conditions({ atLeast: decimal.optional(), atMost: decimal.optional() }).refine(
+    (range) => (range.atLeast ?? range.atMost) !== undefined,
+    "give atLeast, atMost or both",
+  ),
 ]);
 export type Amount = z.output<typeof amount>;
 
@@ -27,28 +27,22 @@ const abiValue = z.union([z.string(), exact, z.boolean()]);
 export type AbiValue = z.output<typeof abiValue>;
 const signature = z.string().regex(/^[^()]+\(.*\)/s, "expected a Solidity signature such as vote(uint256)");
 
-const pattern = text.refine((source) => {
-  try {
-    return Boolean(new RegExp(source));
-  } catch {
-    return false;
-  }
-}, "expected a regular expression");
-
-/** A kind whose conditions are all optional may be written with nothing after the colon. */
-const conditions = <Shape extends z.ZodRawShape>(shape: Shape) =>
-  z.preprocess((value) => (value === null || value === true ? {} : value), z.strictObject(shape));
+/** An unknown key is an error here, not a warning: a misspelt condition would make the assertion easier to pass. */
+function conditions<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {
+  const unknown = z.unknown().refine(() => false, `unknown condition. Expected ${Object.keys(shape).join(", ")}`);
+  return z.object(shape).catchall(unknown) as z.ZodObject<Shape>;
+}
 
 const call = { contract: address.optional(), function: signature.optional() };
 const kinds = {
   transaction: z.preprocess(
     (value) => (typeof value === "string" ? { type: value } : value),
-    z.strictObject({ type: transactionType, memo: text.optional(), atLeast: positiveInteger.optional() }),
+    conditions({ type: transactionType, memo: text.optional(), atLeast: positiveInteger.optional() }),
   ),
   topicMessage: conditions({
     topic: entityId.optional(),
     contains: list(text).optional(),
-    matches: pattern.optional(),
+    matches: regex.optional(),
   }),
   tokenCreated: conditions({
     name: text.optional(),
@@ -57,7 +51,7 @@ const kinds = {
   }),
   tokenMinted: conditions({ token: text.optional(), amount: amount.optional() }),
   tokenTransferred: conditions({ token: text.optional(), to: address.optional(), amount: amount.optional() }),
-  balanceChange: z.strictObject({ account: address.optional(), token: text.optional(), by: amount }),
+  balanceChange: conditions({ account: address.optional(), token: text.optional(), by: amount }),
   contractCall: conditions({
     ...call,
     returns: list(abiValue).optional(),
