@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { relativePath } from "../core/files.ts";
+import { reportPaths } from "./paths.ts";
 import { plain } from "./plain.ts";
-import { headline, type RunSummary, verdictOf } from "./summary.ts";
+import { commitOf, headline, type RunSummary, verdictOf } from "./summary.ts";
 
 /** GitHub shows ten annotations of each level for a step; a few more stay readable in the log. */
 const MOST_ANNOTATIONS = 50;
@@ -23,6 +24,22 @@ export function annotations(run: RunSummary, checkout: string): string[] {
   const why = [fault?.cause ?? reason ?? gate?.title ?? headline(run), fault?.details, fault?.remedy];
   const ending = explained ? [] : [command(verdict === "paused" ? "notice" : "error", { title: headline(run) }, why)];
   return [...ending, ...errors, ...warnings];
+}
+
+/** What later steps of the job can read as `steps.<id>.outputs`. */
+export function stepOutputs(run: RunSummary): string {
+  const { git, runDir } = run.start;
+  const { html, markdown } = reportPaths(runDir);
+  const outputs = {
+    result: verdictOf(run),
+    branch: git?.branch,
+    commit: commitOf(run),
+    report: html,
+    summary: markdown,
+  };
+  return Object.entries(outputs)
+    .map(([name, value = ""]) => `${name}=${plain(value).replaceAll("\n", " ")}\n`)
+    .join("");
 }
 
 function command(

@@ -1,5 +1,5 @@
 import { count, listSome } from "../../core/text.ts";
-import { explainCost, formatCost, formatTokens, type Spend, spendOf } from "../cost.ts";
+import { explainCost, formatCost, formatTokens, spendOf } from "../cost.ts";
 import { type Attention, attentionOf } from "../review.ts";
 import type { AgentCall, RunSummary } from "../summary.ts";
 import { describeDecision, shortSha } from "../wording.ts";
@@ -44,16 +44,22 @@ export function costSection({ calls }: RunSummary): Section | undefined {
     const key = `${call.attempt} ${call.role}`;
     groups.set(key, [call, ...(groups.get(key) ?? [])]);
   }
-  const figures = (spend: Spend): Markup =>
-    html`<td>${formatTokens(spend.inputTokens)}</td><td>${formatTokens(spend.outputTokens)}</td><td>${formatCost(spend)}</td>`;
   const rows = [...groups.values()].map((group) => {
     const [{ attempt, role, model }] = group;
     const about = [model, group.length > 1 && count(group.length, "call")].filter(Boolean).join(", ");
-    return html`<tr><td>${attempt ?? "–"}</td><td>${role} <small>${about}</small></td>${figures(spendOf(group))}</tr>`;
+    return html`<tr><td>${attempt ?? "–"}</td><td>${role} <small>${about}</small></td>${usageCells(group)}</tr>`;
   });
-  const total = spendOf(calls);
   const body = html`<div class="card table"><table>
     <thead><tr><th>Attempt</th><th>Role</th><th>Tokens in</th><th>Tokens out</th><th>Cost</th></tr></thead>
-    <tbody>${rows}</tbody><tfoot><tr><td>Total</td><td></td>${figures(total)}</tr></tfoot></table></div>`;
-  return { id: "cost", title: "Cost", note: explainCost(total), body };
+    <tbody>${rows}</tbody><tfoot><tr><td>Total</td><td></td>${usageCells(calls)}</tr></tfoot></table></div>`;
+  return { id: "cost", title: "Cost", note: explainCost(spendOf(calls)), body };
+}
+
+function usageCells(calls: readonly AgentCall[]): Markup {
+  const spend = spendOf(calls);
+  const tokens = (side: "inputTokens" | "outputTokens"): string => {
+    const partial = spend[side] !== undefined && calls.some(({ usage }) => usage?.[side] === undefined);
+    return `${partial ? "at least " : ""}${formatTokens(spend[side])}`;
+  };
+  return html`<td>${tokens("inputTokens")}</td><td>${tokens("outputTokens")}</td><td>${formatCost(spend)}</td>`;
 }

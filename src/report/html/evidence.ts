@@ -37,7 +37,7 @@ export function routesSection(run: RunSummary, images: Images): Section | undefi
   if (!routes[0]) return undefined;
   const cards = routes.map(
     ({ name, path, passed, status, consoleErrors, durationMs, ...route }) => html`<figure class="card route">
-      ${screenshot(images, route.screenshot, `The page at ${path}`)}
+      ${screenshot(images, route.screenshot, `The page at ${path}`) ?? html`<span class="shot absent">No screenshot</span>`}
       <figcaption class="marked">${passMark(passed)}<div><b>${path}</b>
         ${meta(name !== path && name, status === null ? "no answer" : `HTTP ${status}`, formatDuration(durationMs))}
         ${output(consoleErrors.join("\n"))}</div></figcaption>

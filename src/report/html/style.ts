@@ -49,10 +49,11 @@ h1 { display: flex; flex-wrap: wrap; align-items: center; gap: 0 12px; margin-bo
   color: var(--tone); font-size: 28px; line-height: 1.25; letter-spacing: -.02em }
 h1 .mark { width: 34px; height: 34px; background: var(--tone); color: var(--card); font-size: 18px }
 h1 .name { color: var(--ink); font-weight: 400 }
+.lead a { text-decoration: none } .lead .tag { background: var(--card); box-shadow: inset 0 0 0 1px var(--tone) }
 .commit { color: var(--dim) } .commit code { color: var(--ink); font-size: 14px; user-select: all }
 .figures { display: flex; flex-wrap: wrap; gap: 1px; padding-top: 1px; background: var(--line) }
-.figures div { flex: 1 1 140px; padding: 12px 24px; background: var(--card) }
-dt { color: var(--dim); font-size: 13px; white-space: nowrap } dd { font-size: 21px; font-weight: 600 }
+.figures div { flex: 1 1 auto; min-width: 140px; white-space: nowrap; padding: 12px 24px; background: var(--card) }
+dt { color: var(--dim); font-size: 13px } dd { font-size: 21px; font-weight: 600 }
 .follow-up { padding: 12px 24px; border-top: 1px solid var(--line) }
 .follow-up h3 { color: var(--dim); font-size: 13px; font-weight: 400 } .follow-up * + h3 { margin-top: 12px }
 
@@ -83,14 +84,15 @@ h3 code { color: var(--dim); font-size: 13px }
 
 .gallery { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(280px, 100%), 1fr)); gap: 12px }
 .route figcaption { padding: 12px 16px } .route .shot { border-width: 0 0 1px; border-radius: 0 }
-.shot { position: relative; display: block; aspect-ratio: 16 / 10; overflow: hidden; cursor: zoom-in;
+.shot { position: relative; display: block; aspect-ratio: 16 / 9; overflow: hidden; cursor: zoom-in;
   background: var(--sunk); border: 1px solid var(--line); border-radius: 8px }
 .shot input { position: absolute; opacity: 0 }
-.shot img { position: absolute; width: 100%; height: 100%; object-fit: cover; object-position: top }
+.shot img { position: absolute; width: 100%; height: 100%; object-fit: cover; object-position: left top }
 .shot :checked + span { position: fixed; inset: 0; z-index: 1; display: flex; padding: 3vmin; overflow: auto;
   background: #000c; cursor: zoom-out }
 .shot :checked + span img { position: static; width: auto; height: auto; max-width: 100%; margin: auto }
-.absent { display: grid; place-items: center; aspect-ratio: auto; padding: 16px; color: var(--dim); font-size: 13px; cursor: auto }
+.absent { display: grid; place-items: center; padding: 16px; color: var(--dim); font-size: 13px; cursor: auto }
+.beside .absent { aspect-ratio: auto }
 
 .files { display: grid; gap: 6px; padding: 0 16px 12px }
 .file { border: 1px solid var(--line); border-radius: 8px; overflow: hidden }
@@ -113,11 +115,12 @@ tr > :nth-child(n + 3) { text-align: right } tfoot { font-weight: 600 }
 
 @media (max-width: 760px) {
   body { padding: 12px } h1 { font-size: 23px }
-  .lead, .follow-up { padding: 16px } .figures div { padding: 10px 16px } .commit code { font-size: 12px }
+  .lead, .follow-up { padding: 16px } .figures div { min-width: 45%; padding: 10px 16px } .commit code { font-size: 12px }
   .attempt summary, .finding summary { flex-wrap: wrap; gap: 6px 12px }
   .who { flex: 1 } .attempt .outcome { flex: none; font-size: 12px }
   .bar { order: 1; flex-basis: 100% } .segment { flex-basis: 76px; padding: 4px 6px }
   .finding .outcome { order: 1; flex-basis: 100%; padding-left: 34px }
+  .chart figcaption b { flex-basis: 100% } #changes summary > code:not(.what) { display: none }
   .checks, .inside { padding-left: 16px } .tagged { grid-template-columns: 1fr }
   .beside { flex-direction: column; align-items: stretch } .beside > .shot, .shots { flex: none }
   table, th { font-size: 12px } th, td { padding: 8px 6px } tr > :first-child { padding-left: 12px }

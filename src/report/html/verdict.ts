@@ -1,5 +1,6 @@
 import { count } from "../../core/text.ts";
 import { formatCost, formatUsd, spendOf } from "../cost.ts";
+import { attentionOf } from "../review.ts";
 import {
   attemptCount,
   commitOf,
@@ -10,9 +11,9 @@ import {
   verdictOf,
   workedMs,
 } from "../summary.ts";
-import { formatDuration, formatTime, positionOf } from "../wording.ts";
+import { formatDuration, formatTime, NOTICE_KINDS, positionOf } from "../wording.ts";
 import { type Content, html, type Markup } from "./markup.ts";
-import { artifact, mark, meta, output, type Tone } from "./parts.ts";
+import { artifact, mark, meta, output, type Tone, tag } from "./parts.ts";
 
 const TONES: Record<Verdict, Tone> = {
   passed: "good",
@@ -33,7 +34,7 @@ export function verdictHeader(run: RunSummary): Markup {
     <div class="lead">
       <h1>${mark(TONES[verdict], verdict)}<span>${headline(run)}</span> <span class="name">${name}</span></h1>
       ${commit && html`<p class="commit">${judged ? "Commit" : "Last checkpoint"} <code>${commit}</code></p>`}
-      <p>${sentence(run)}</p>
+      <p>${sentence(run)} ${caveats(run)}</p>
       ${meta(git && html`<code>${git.branch}</code> from <code>${git.baseBranch}</code>`, run.calls.length > 0 && agent, formatTime(run.startedAt))}
     </div>
     <dl class="figures">${figures(run).map(([label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>
@@ -54,6 +55,15 @@ function sentence(run: RunSummary): string {
   return end.result === "paused" ? "It is waiting for a person." : "It stopped before a verdict.";
 }
 
+/** A pass can come with things that a reviewer must not miss at the foot of the page. */
+function caveats(run: RunSummary): Content {
+  const items = attentionOf(run);
+  return (["undone", "review"] as const).map((kind) => {
+    const amount = items.filter((item) => item.kind === kind).length;
+    return amount > 0 && html`<a href="#notes">${tag(`${amount} ${NOTICE_KINDS[kind].toLowerCase()}`, "warn")}</a> `;
+  });
+}
+
 function figures(run: RunSummary): [string, Content][] {
   const { git, maxCostUsd, steps } = run.start;
   const assertions = latestAssertions(run);
@@ -72,7 +82,8 @@ function figures(run: RunSummary): [string, Content][] {
 }
 
 function followUp(run: RunSummary): Content {
-  const { fault, gate, next = [] } = run.end ?? {};
+  const { fault, gate } = run.end ?? {};
+  const next = run.end?.next.filter((command) => !command.startsWith("hedera-harness report")) ?? [];
   const blocks = [
     fault &&
       html`${output(fault.details)}${fault.log && meta(artifact(run, fault.log))}<h3>Remedy</h3><p>${fault.remedy}</p>`,

@@ -79,7 +79,7 @@ function faultLines({ cause, details, log, remedy }: Fault): Line[] {
   ];
 }
 
-function gateLines({ id, type, title, lines, options, commit }: Gate): Line[] {
+export function gateLines({ id, type, title, lines, options, commit }: Gate): Line[] {
   return [
     { text: `  Gate ${id} (${type}): ${title}`, tone: "strong" },
     ...lines.flatMap(indented),
