@@ -62,11 +62,8 @@ export async function openChain(session: Session): Promise<Chain> {
     if (!activity) throw new Error("A mirror assertion was checked outside an attempt.");
     return verifyAll(connection, activity, assertions, since);
   };
-  const verifyOne = async (assertion: MirrorAssertion, since: number): Promise<ChainEvidence> => {
-    const evidence = (await verify([assertion], since))[0] as ChainEvidence;
-    tell(evidence.summary, evidence.links);
-    return evidence;
-  };
+  const verifyOne = async (assertion: MirrorAssertion, since: number): Promise<ChainEvidence> =>
+    (await verify([assertion], since))[0] as ChainEvidence;
 
   return {
     access: {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flag, list, namedCommand, path, positiveInteger, positiveNumber, regex, text } from "./fields.ts";
+import { flag, list, namedCommand, positiveInteger, positiveNumber, regex, text, workspacePath } from "./fields.ts";
 import { transactionType } from "./transaction-type.ts";
 
 // Parsed assertions are saved in proofs and parsed again, so every output here is JSON and is also a valid input.
@@ -72,7 +72,7 @@ export type MirrorAssertion = z.output<typeof mirrorAssertion>;
 
 /** `from` names the first increment or task in which it must hold. */
 const recipeAssertion = oneOfKinds
-  .extend({ name: text.optional(), from: path.optional() })
+  .extend({ name: text.optional(), from: workspacePath.optional() })
   .refine(hasOneKind, KIND_HINT);
 
 const variableName = z
