@@ -11,7 +11,7 @@ test.each([
   '{ "privateKey": "@" }',
   "operator_key: @",
   'const key = "0x@";',
-  'const DEPLOYER_PK: `0x${string}` =\n  "0x@";',
+  'const DEPLOYER_PK: Hex =\n  "0x@";',
   'const txSignerKey = process.env.KEY ?? "0x@";',
   'const privateKey =\n  process.env.SOMETHING ??\n  "0x@";',
   'accounts: [\n  "0x@",\n]',

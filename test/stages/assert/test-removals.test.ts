@@ -75,6 +75,8 @@ test("Solidity tests and plain scripts count too", () => {
   const solidity = (text) => idsAfter({ "test/Tide.t.sol": SOLIDITY }, { "test/Tide.t.sol": text }).length;
   expect(solidity(SOLIDITY.replace("test_Rises", "skip_Rises"))).toBe(1);
   expect(solidity(SOLIDITY.replace("assertEq", "vm.skip(true); assertEq"))).toBe(1);
+  expect(solidity(SOLIDITY.replace("{", "{ function setUp() public { vm.skip(true); }"))).toBe(1);
+  expect(solidity(SOLIDITY.replace("{", "{ modifier onFork() { vm.skip(!forked); _; }"))).toBe(0);
   expect(solidity(SOLIDITY.replace("public", "internal"))).toBe(1);
   expect(solidity(SOLIDITY.replace("test_Rises", "test_RisesAtNoon"))).toBe(0);
   const script = (text) => idsAfter({ "test.cjs": SCRIPT }, { "test.cjs": text }).length;

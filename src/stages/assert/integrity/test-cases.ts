@@ -24,7 +24,7 @@ const NOT_CODE =
   /\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|(?<![A-Za-z])'[^'\\\n]*(?:\\.[^'\\\n]*)*'?|`[^`\\]*(?:\\[\s\S][^`\\]*)*`?|(?<=[(,=:!&|?] ?)\/(?![*/>])[^/\\\n]*(?:\\.[^/\\\n]*)*\/?/g;
 const DECLARATION =
   /(?<![\w$.])(?:t\.)?([xf]?)(it|test|specify|describe|context|suite)((?:\s{0,40}\.\s{0,40}\w{1,20}|\[["'] {4}["']\]){0,4})\s{0,8}(?:`[^`]{0,4000}`)?\(/g;
-const SOLIDITY_TEST = /\bfunction\s{1,8}((?:test|invariant)\w{0,200})\s{0,8}\([^{;]{0,1000}\{/g;
+const SOLIDITY_FUNCTION = /\b(?:function|modifier)\s{1,8}(?!setUp\b)(\w{1,200})[^{;]{0,1000}\{/g;
 const MODIFIERS =
   /^(skip|todo|fixme|skipIf|runIf|fails?|failing|only|each|for|concurrent|sequential|serial|parallel|describe)$/;
 const SKIPS = /^(skip|todo|fixme|skipIf|runIf|fails?|failing)$/;
@@ -154,10 +154,11 @@ function scriptTests({ text, code, closing }: Source): Span[] {
   });
 }
 
+/** A helper stands as an empty group, so that a skip inside it reaches no test. One in `setUp` reaches all. */
 function solidityTests({ code, closing }: Source): Span[] {
-  return [...code.matchAll(SOLIDITY_TEST)].map(({ 0: header, 1: title = "", index }) => {
+  return [...code.matchAll(SOLIDITY_FUNCTION)].map(({ 0: header, 1: title = "", index }) => {
     const start = index + header.length - 1;
     const skipped = /\b(internal|private)\b/.test(header);
-    return { start, end: closing(start), title, group: false, skipped, generated: false };
+    return { start, end: closing(start), title, group: !/^(test|invariant)/.test(title), skipped, generated: false };
   });
 }
