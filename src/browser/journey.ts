@@ -22,6 +22,8 @@ export interface JourneyOptions {
   app: Pick<RunningApp, "url" | "busyAt">;
   /** For `mirror` steps, which look at transactions made since the journey began. */
   chain?: ChainAccess;
+  /** A page to open before the first step. */
+  from?: string;
   /** For each step. The default is the smoke file's `defaults.timeoutMs`. */
   timeoutMs?: number;
   /** Where a failure's `.png` and `.trace.zip` go, as a path without the extension. Without it neither is made. */
@@ -29,7 +31,7 @@ export interface JourneyOptions {
 }
 
 export interface JourneyFailure {
-  /** Counts from 0. */
+  /** Counts from 0. It is -1 if the `from` page did not open. */
   index: number;
   /** `step 2 (click "Look up") failed: …` */
   message: string;
@@ -56,7 +58,8 @@ export async function runJourney(
   const { session, evidence } = options;
   const trace = evidence ? await startTrace(session, page.context()) : undefined;
   const take = stepTaker(page, options);
-  for (const [index, step] of steps.entries()) {
+  const opening = options.from ? [[-1, { goto: options.from }] as const] : [];
+  for (const [index, step] of [...opening, ...steps.entries()]) {
     const problem = await take(step).catch((error) => {
       if (error instanceof FaultError || "mirror" in step) throw error;
       return browserMessage(error);

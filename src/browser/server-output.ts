@@ -16,8 +16,7 @@ const RELOADING = /optimized dependencies changed/i;
 export class ServerOutput {
   /** Local addresses that it printed. `announced` ones were on a `Local:` line. */
   readonly addresses: { url: URL; announced: boolean }[] = [];
-  /** When it last finished a build that may have reloaded open pages, in epoch milliseconds. */
-  rebuiltAt = 0;
+  private rebuiltAt = 0;
   private compilingSince: number | undefined;
   private readonly lines: string[] = [];
 

@@ -24,9 +24,8 @@ export interface RunningServer {
   alive(): boolean;
   /** Its last lines. */
   output(): string;
-  /** When it was last building, and when it last finished a build, in epoch milliseconds. */
+  /** When it was last building, in epoch milliseconds. */
   busyAt(): number;
-  rebuiltAt(): number;
   /** Whether an address leads to this server or another process that its command started. */
   owns(address: string): Promise<boolean>;
   stop(): Promise<void>;
@@ -86,7 +85,6 @@ export async function startServer(
     alive: () => alive,
     output: () => output.tail(),
     busyAt: () => output.busyAt(),
-    rebuiltAt: () => output.rebuiltAt,
     async owns(address) {
       const target = new URL(address);
       return target.origin === url || (isLoopback(target) && (await ownPorts()).includes(portOf(target)));

@@ -11,6 +11,7 @@ import type { Route, Smoke } from "../recipe/types.ts";
 import { readKnownErrors, saveKnownErrors } from "./smoke/known-errors.ts";
 import { checkRoute, type Inspection, type RouteResult } from "./smoke/route.ts";
 import { bootOutcome, gateFinding, serverEvidence } from "./smoke/server-findings.ts";
+import { checkSteps } from "./smoke/steps.ts";
 import { LOADING_AT_ONCE, type Tour, visit } from "./smoke/visit.ts";
 
 /** Pages spend most of their time being watched, so more may be open than loading. */
@@ -28,7 +29,7 @@ export function smokeCheck(session: Session, host: AppHost, chain?: ChainAccess)
       if ("result" in app) return bootOutcome(session, app, diff);
 
       const known = await readKnownErrors(session);
-      const inspection = { ...tourOf(session, smoke, app, true), attempt, diff, chain, known, journeys: pLimit(1) };
+      const inspection = { ...tourOf(session, smoke, app, true), attempt, diff, chain, known };
       const results = await checkRoutes(inspection);
       noteExcusedErrors(session, results);
       const findings = results.flatMap((result) => result.findings);
@@ -81,7 +82,11 @@ async function checkRoutes(inspection: Inspection): Promise<RouteResult[]> {
   for (const first of await eachRoute(smoke.routes, (route) => checkRoute(inspection, route))) {
     // A hot reload can break a page that is sound, so such a failure must show again with the server left in peace.
     const result = first.findings.length > 0 && first.disturbed ? await checkRoute(inspection, first.route) : first;
-    const { route, findings, status, errors, screenshot, durationMs } = result;
+    const { route, findings, status, errors, screenshot } = result;
+    // Steps may change the app's data, so they wait for the visits and go in the order written.
+    const began = Date.now();
+    if (findings.length === 0) findings.push(...(await checkSteps(inspection, route)));
+    const durationMs = result.durationMs + Date.now() - began;
     const consoleErrors = Object.values(errors).flatMap((some) => some.map(({ text }) => quote(session, text)));
     const { name, path } = route;
     const passed = findings.length === 0;

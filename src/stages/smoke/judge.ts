@@ -25,28 +25,15 @@ export async function judge(
   errors: PageError[],
   diff?: WorkDiff,
 ): Promise<Finding[]> {
-  const { session, app, smoke } = tour;
+  const { session, app } = tour;
   if (visit.failure)
     return [routeFinding(route, "navigation", visit.failure, await serverEvidence(session, app, diff))];
 
-  const findings: Finding[] = [];
+  const text = visit.look?.text ?? "";
+  const shown = whatIsShown(tour, text);
+  const findings = judgeErrorsAndText(tour, route, errors, text);
   const add = (kind: string, problem: string, more?: Partial<Finding>): void =>
     void findings.push(routeFinding(route, kind, problem, more));
-  const text = visit.look?.text ?? "";
-  const shown = { details: `The page shows: ${quote(session, text, 600) || "(nothing)"}` };
-
-  const exceptions = errors.filter(({ kind }) => kind === "exception");
-  const logged = errors.filter(({ kind }) => kind === "console");
-  const first = (all: PageError[]): string => quote(session, all[0]?.text ?? "", 200);
-  if (exceptions.length > 0) add("exception", `threw ${first(exceptions)}`, { details: listErrors(exceptions) });
-  if (logged.length > 0 && smoke.failOnConsoleError) {
-    add("console", `logged ${count(logged.length, "console error")}: ${first(logged)}`, {
-      details: listErrors(logged),
-    });
-  }
-  for (const [slug, phrase] of slugged(smoke.forbiddenText)) {
-    if (containsPhrase(text, phrase, true)) add(`forbidden:${slug}`, `shows the forbidden text "${phrase}"`, shown);
-  }
 
   // On an error page or the wrong page, what is missing only repeats that.
   if (visit.status !== null && !hasExpectedStatus(route, visit.status)) {
@@ -68,6 +55,29 @@ export async function judge(
     if (missing) add(`selector:${slug}`, `has no visible element that matches ${selector}`, shown);
   }
   return findings;
+}
+
+/** What is wrong on any page, whichever one the route has led to. */
+export function judgeErrorsAndText(tour: Tour, route: Route, errors: PageError[], text: string): Finding[] {
+  const { session, smoke } = tour;
+  const exceptions = errors.filter(({ kind }) => kind === "exception");
+  const logged = errors.filter(({ kind }) => kind === "console" && smoke.failOnConsoleError);
+  const about = (kind: string, verb: string, all: PageError[]): Finding[] =>
+    all[0]
+      ? [routeFinding(route, kind, `${verb} ${quote(session, all[0].text, 200)}`, { details: listErrors(all) })]
+      : [];
+  const forbidden = [...slugged(smoke.forbiddenText)].filter(([, phrase]) => containsPhrase(text, phrase, true));
+  return [
+    ...about("exception", "threw", exceptions),
+    ...about("console", `logged ${count(logged.length, "console error")}:`, logged),
+    ...forbidden.map(([slug, phrase]) =>
+      routeFinding(route, `forbidden:${slug}`, `shows the forbidden text "${phrase}"`, whatIsShown(tour, text)),
+    ),
+  ];
+}
+
+function whatIsShown({ session }: Tour, text: string): { details: string } {
+  return { details: `The page shows: ${quote(session, text, 600) || "(nothing)"}` };
 }
 
 function strayedTo({ app }: Tour, route: Route, address: string): string | undefined {

@@ -19,7 +19,7 @@ const WATCH_MS = 1600;
 const DATA_LIMIT_MS = 5000;
 const QUIET_MS = 100;
 /** The least time that a page gets to answer a question about itself, however short the smoke file's limits are. */
-const ANSWER_LIMIT_MS = 10_000;
+export const ANSWER_LIMIT_MS = 10_000;
 
 /** What the routes of one pass share. */
 export interface Tour {
@@ -47,7 +47,7 @@ export interface Visit {
   disturbed: boolean;
 }
 
-function addressOf(app: RunningApp, route: Route): string {
+export function addressOf(app: RunningApp, route: Route): string {
   return `${app.url}/${route.path.replace(/^\//, "")}`;
 }
 
@@ -68,52 +68,44 @@ export async function visit(tour: Tour, page: Page, route: Route): Promise<Visit
   const errors = watchErrors(page, app.owns);
   const traffic = watchTraffic(page, app.url);
   const seen = watchDocument(page);
-  // A page that is navigating cannot be read, and is asked again.
-  const tryLook = (): Promise<Look | undefined> =>
-    look(page, route, smoke).catch((error) => (error instanceof FaultError ? Promise.reject(error) : undefined));
   const gone = (): boolean => seen.crashed || page.isClosed() || !app.alive();
+  const hopeless = async (): Promise<boolean> =>
+    gone() ||
+    !hasExpectedStatus(route, seen.response?.status() ?? 200) ||
+    (await errors()).own.some(({ kind }) => kind === "exception");
+
+  /** The last look taken. A page that is navigating cannot be read, and is asked again. */
+  const lookUntil = async (limitMs: number, enough: (now?: Look) => boolean | Promise<boolean>) => {
+    let last: Look | undefined;
+    await patience.until(limitMs, async () => {
+      last = await look(page, route, smoke).catch((error) =>
+        error instanceof FaultError ? Promise.reject(error) : undefined,
+      );
+      return enough(last);
+    });
+    return last;
+  };
+  const settle = async (): Promise<Look | undefined> => {
+    const first = await lookUntil(
+      smoke.hydrationTimeoutMs,
+      (now) => (now && (!tour.awaitsContent || isFinal(now, route, hasArrived(app, route, page.url())))) || hopeless(),
+    );
+    if (first?.inert) return first;
+    const watching = page.evaluate(idle).then(() => page.evaluate(wait, WATCH_MS));
+    await patience.within(
+      ANSWER_LIMIT_MS,
+      watching.catch(() => {}),
+    );
+    await patience.until(DATA_LIMIT_MS, () => gone() || traffic.quietFor() >= QUIET_MS);
+    return lookUntil(ANSWER_LIMIT_MS, (now) => now !== undefined || gone());
+  };
 
   const { failure, hasPage } = await tour.loading(async () => {
     const opened = await navigate(tour, page, route, patience, seen);
     if (opened.hasPage) await patience.until(smoke.timeoutMs, () => gone() || !traffic.awaitsCode());
     return opened;
   });
-  const answeredAt = seen.answeredAt;
-
-  let last: Look | undefined;
-  if (hasPage) {
-    const hopeless = async (): Promise<boolean> =>
-      gone() ||
-      !hasExpectedStatus(route, seen.response?.status() ?? 200) ||
-      (await errors()).own.some(({ kind }) => kind === "exception");
-    if (tour.awaitsContent) {
-      await patience.until(smoke.hydrationTimeoutMs, async () => {
-        last = await tryLook();
-        if (!last) return hopeless();
-        const strayed = !hasArrived(app, route, page.url());
-        const complete = !last.unrendered && last.missingText.length + last.missingSelectors.length === 0;
-        if (last.inert || (route.redirectsTo ? complete && !strayed : complete || (strayed && !last.unrendered)))
-          return true;
-        return hopeless();
-      });
-    }
-    if (!last?.inert) {
-      await patience.within(
-        ANSWER_LIMIT_MS,
-        page
-          .evaluate(idle)
-          .then(() => page.evaluate(wait, WATCH_MS))
-          .catch(() => {}),
-      );
-      await patience.until(DATA_LIMIT_MS, () => gone() || traffic.quietFor() >= QUIET_MS);
-    }
-    last = undefined;
-    await patience.until(ANSWER_LIMIT_MS, async () => {
-      last = await tryLook();
-      return last !== undefined || gone();
-    });
-  }
-
+  const last = hasPage ? await settle() : undefined;
   assertBrowserAlive(page);
   return {
     failure: seen.crashed ? "crashed the browser's tab" : failure,
@@ -122,8 +114,15 @@ export async function visit(tour: Tour, page: Page, route: Route): Promise<Visit
     look: last,
     frozen: hasPage && !last,
     errors: await errors(),
-    disturbed: seen.crashed || (answeredAt !== undefined && app.busyAt() > answeredAt),
+    disturbed: seen.crashed || app.busyAt() > (seen.answeredAt ?? Infinity),
   };
+}
+
+/** Whether more waiting would be pointless: the page is right, cannot change, or has settled somewhere else. */
+function isFinal(now: Look, route: Route, arrived: boolean): boolean {
+  if (now.inert) return true;
+  if (now.unrendered) return false;
+  return arrived ? now.missingText.length + now.missingSelectors.length === 0 : route.redirectsTo === undefined;
 }
 
 /** Runs in the page, so that on a slow machine the page's own earlier timers still fire first. */
@@ -169,5 +168,7 @@ async function navigate(
   );
   const result = await patience.within(timeoutMs, going);
   if (result && Date.now() - began > timeoutMs / LOADING_AT_ONCE) tour.slowAnswerAt = Date.now();
+  // Nothing can be drawn, or asked of the page, while it waits for an answer.
+  if (!result) await page.goto("about:blank").catch(() => {});
   return result ?? { hasPage: false, failure: `did not answer within ${timeoutMs} ms` };
 }
