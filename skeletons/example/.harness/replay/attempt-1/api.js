@@ -1,0 +1,10 @@
+import { PORTS } from "./ports.js";
+
+/** Each route takes the query string and returns the JSON to send. */
+export const API = {
+  "/api/ports": () => ({ ports: PORTS.map(({ name, coast }) => ({ name, coast })) }),
+  "/api/tides": (query) => {
+    const wanted = query.get("port")?.trim().toLowerCase();
+    return { port: PORTS.find(({ name }) => name.toLowerCase() === wanted) ?? null };
+  },
+};

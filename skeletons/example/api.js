@@ -1,0 +1,6 @@
+import { PORTS } from "./ports.js";
+
+/** Each route takes the query string and returns the JSON to send. */
+export const API = {
+  "/api/ports": () => ({ ports: PORTS.map(({ name, coast }) => ({ name, coast })) }),
+};
