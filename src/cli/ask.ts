@@ -1,0 +1,43 @@
+import { createInterface } from "node:readline/promises";
+import { Refusal } from "../core/errors.ts";
+import type { Gate, GateDecision } from "../core/gate.ts";
+import { resolveChoice } from "../governance/gates/choice.ts";
+import { gateLines } from "../report/terminal/closing.ts";
+import { print } from "../report/terminal/printer.ts";
+
+type Prompt = (text: string) => Promise<string>;
+
+async function decisionFor(word: string, gate: Gate, prompt: Prompt): Promise<GateDecision> {
+  if (/^(a|approve|approved|done)$/.test(word)) {
+    const typed = gate.options?.length ? await prompt("Which option (name or number)? ") : undefined;
+    const free = gate.type === "decision" && !gate.options?.length ? await prompt("Your answer, if any: ") : undefined;
+    return { kind: "approve", choice: resolveChoice(gate, typed ?? free) };
+  }
+  if (word === "reject") return { kind: "reject", reason: (await prompt("Why (optional)? ")) || undefined };
+  const text = /^(r|revise)$/.test(word) ? await prompt("What should change? ") : "";
+  if (!text) throw new Refusal("Type approve, revise (and then what to change) or reject.");
+  return { kind: "revise", text };
+}
+
+/** Asks in place. Enter, Ctrl-C and Ctrl-D decide nothing, and the run pauses. */
+export async function askAtTerminal(gate: Gate): Promise<GateDecision | undefined> {
+  print([{ text: "" }, ...gateLines(gate), { text: "" }]);
+  const terminal = createInterface({ input: process.stdin, output: process.stdout });
+  const closed = new AbortController();
+  terminal.on("close", () => closed.abort()).on("SIGINT", () => terminal.close());
+  const prompt: Prompt = async (text) => (await terminal.question(text, { signal: closed.signal })).trim();
+  try {
+    for (;;) {
+      try {
+        const word = (await prompt("approve, revise or reject (Enter to decide later): ")).toLowerCase();
+        return word ? await decisionFor(word, gate, prompt) : undefined;
+      } catch (error) {
+        if (closed.signal.aborted) return undefined;
+        if (!(error instanceof Refusal)) throw error;
+        print([{ text: error.message, tone: "warn" }]);
+      }
+    }
+  } finally {
+    terminal.close();
+  }
+}

@@ -1,0 +1,14 @@
+import { resolve } from "node:path";
+import type { GateDecision } from "../core/gate.ts";
+import { decide } from "../governance/gates/decide.ts";
+import { print } from "../report/terminal/printer.ts";
+
+const VERBS = { approve: "Approved", revise: "Sent back", reject: "Rejected" };
+
+/** What `approve`, `revise` and `reject` share. */
+export async function answerGate(workspace: string | undefined, decision: GateDecision): Promise<number> {
+  const { gate, next } = await decide(resolve(workspace ?? "."), process.env, decision);
+  const after = decision.kind === "reject" ? "The run ends here. Its work stays on this branch." : `Next: ${next}`;
+  print([{ text: `${VERBS[decision.kind]}: ${gate.title} (at ${gate.commit.slice(0, 7)})` }, { text: after }]);
+  return 0;
+}

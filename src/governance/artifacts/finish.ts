@@ -1,0 +1,112 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join, posix } from "node:path";
+import type { Emit } from "../../core/events.ts";
+import { ifMissing, writeArtifact } from "../../core/files.ts";
+import { count, oneLine } from "../../core/text.ts";
+import type { GovernanceConfig } from "../../recipe/schema/governance.ts";
+import { commitRecords } from "../../workspace/history.ts";
+import type { Repo } from "../../workspace/repo.ts";
+import { decisionsIn } from "../gates/decisions.ts";
+import type { History } from "../history.ts";
+import { namesPlan } from "../plan/names.ts";
+import type { WorkPlan } from "../work.ts";
+import { withBlock } from "./blocks.ts";
+import { artifactMatcher } from "./templates.ts";
+
+/** Names and answers stay text: they cannot end a table cell or a block. */
+const cell = (text: string): string => oneLine(text, 400).replace(/[\\|<`]/g, "\\$&");
+const section = (title: string, items: string[]): string[] =>
+  items.length === 0 ? [] : ["", `### ${title}`, "", ...items.map((item) => `- ${cell(item)}`)];
+
+/** The nearest file of this name at or above the summary, or else in `.planning`. */
+function nearest(workspace: string, summary: string, name: string): string | undefined {
+  const parts = summary.split("/").slice(0, -1);
+  const folders = [...parts.map((_, up) => parts.slice(0, parts.length - up).join("/")), ".planning", "."];
+  return folders.map((folder) => posix.join(folder, name)).find((path) => existsSync(join(workspace, path)));
+}
+
+/** Ticks `- [ ] 15-05-PLAN.md …`, the one edit that is made outside the harness's own blocks. */
+function ticked(roadmap: string, plan: string): string {
+  return roadmap.replace(/^([ \t]*[-*] \[) (\] \**)([\w.-]*\w)/gm, (line, box, gap, name) =>
+    namesPlan(name, plan) ? `${box}x${gap}${name}` : line,
+  );
+}
+
+async function summaryOf(plan: WorkPlan, history: History): Promise<{ lines: string[]; files: string[] }> {
+  const rows: string[] = [];
+  const files = new Set<string>();
+  for (const { step, checkedBy } of plan.tasks) {
+    const commits = history.commits.filter(({ trailers }) => trailers.Step === step.id);
+    for (const commit of commits) for (const path of await history.changedBy(commit)) files.add(path);
+    const sha = commits.findLast(({ trailers }) => trailers.Kind !== "recheck")?.sha.slice(0, 7) ?? "earlier";
+    rows.push(`| ${cell(step.title)} | ${sha} | ${cell(checkedBy ?? "unverified")} |`);
+  }
+  const decisions = decisionsIn(history)
+    .filter((decision) => plan.tasks.some(({ step }) => step.id === decision.step))
+    .map(({ title, kind, choice, text }) => `${title}: ${kind}${(choice ?? text) ? ` (${choice ?? text})` : ""}`);
+  const table = ["| Task | Commit | Checked by |", "|---|---|---|", ...rows];
+  const lines = [`## Plan ${cell(plan.id)}: complete`, "", ...table, ...section("Decisions", decisions)];
+  return { lines, files: [...files].sort() };
+}
+
+/** Writes a finished plan's summary, and its place in STATE.md and ROADMAP.md, as one commit. A second call does nothing. */
+export async function finishPlan(
+  plan: WorkPlan,
+  { repo, history, config, emit }: { repo: Repo; history: History; config: GovernanceConfig; emit: Emit },
+): Promise<void> {
+  const { workspace } = repo;
+  const { id, summary } = plan;
+  const record = `plan ${id}`;
+  const stepIds = new Set(plan.tasks.map(({ step }) => step.id));
+  const last = history.commits.findLast(
+    ({ trailers }) => trailers.Record === record || stepIds.has(trailers.Step ?? ""),
+  );
+  if (!summary || (last?.trailers.Record && existsSync(join(workspace, summary)))) return;
+
+  const { lines, files } = await summaryOf(plan, history);
+  const present = files.filter((path) => existsSync(join(workspace, path)));
+  const edits = new Map<string, string>();
+  const edit = async (path: string, change: (text: string) => string): Promise<void> => {
+    edits.set(path, change(edits.get(path) ?? (await readFile(join(workspace, path), "utf8").catch(ifMissing)) ?? ""));
+  };
+
+  const artifacts = present.filter(artifactMatcher(config.artifacts));
+  const removed = files.filter((path) => !present.includes(path));
+  lines.push(...section("Artifacts", artifacts), ...section("Files", present), ...section("Removed", removed));
+  await edit(summary, (text) => withBlock(text, id, lines));
+
+  const home = summary.includes(".planning/") ? summary.replace(/(?<=\.planning)\/.*/, "") : posix.dirname(summary);
+  const position = [
+    ...(plan.phase ? [`Phase: ${plan.phase}`] : []),
+    `Plan: ${id}`,
+    "Status: complete",
+    `Last activity: ${new Date().toISOString().slice(0, 10)}`,
+    `Summary: ${summary}`,
+  ];
+  const state = nearest(workspace, summary, "STATE.md") ?? posix.join(home, "STATE.md");
+  await edit(state, (text) => withBlock(text, "position", section("Current position", position).slice(1)));
+  const roadmap = nearest(workspace, summary, "ROADMAP.md");
+  const progress = `- [x] Plan ${cell(id)} is complete: ${count(plan.tasks.length, "task")}, see ${cell(summary)}`;
+  if (roadmap) await edit(roadmap, (text) => withBlock(ticked(text, id), `progress ${id}`, [progress]));
+
+  for (const artifact of config.artifacts) {
+    const made = [...present, summary].filter(artifactMatcher([artifact]));
+    const message = `Plan ${id} made nothing that matches the declared artifact ${artifact.path}.`;
+    if (made.length === 0) emit({ type: "notice", kind: "warning", message });
+    if (made.length === 0 || !artifact.trackedIn || artifact.trackedIn.endsWith("SUMMARY.md")) continue;
+    const register = nearest(workspace, summary, artifact.trackedIn) ?? posix.join(home, artifact.trackedIn);
+    const listed = section(`Artifacts of plan ${cell(id)}`, made).slice(1);
+    await edit(register, (text) => withBlock(text, `${id} ${artifact.path}`, listed));
+  }
+
+  // Some projects keep .planning out of git, and those files must stay out.
+  const committed: [string, string][] = [];
+  for (const [path, text] of edits) {
+    const ignored = await repo.tryGit(["--no-literal-pathspecs", "check-ignore", "-q", "--", repo.toRepoPath(path)]);
+    if (ignored.ok) await writeArtifact(join(workspace, path), text);
+    else committed.push([path, text]);
+  }
+  const trailers = { Run: history.branch, Record: record };
+  await commitRecords(repo, { subject: `harness: complete plan ${id}`, trailers, files: committed });
+}

@@ -1,0 +1,54 @@
+import type { Gate } from "../../core/gate.ts";
+import { listSome } from "../../core/text.ts";
+import { type History, workCommit } from "../history.ts";
+import type { Checkpoint, Work } from "../work.ts";
+import { type Decision, decisionOn, type OpenGate } from "./decisions.ts";
+
+export type Standing = { kind: "passed" } | { kind: "revise" } | { kind: "open"; open: OpenGate };
+
+/** An approval is of one commit. It lapses if the work changes before the run has moved on to a later step. */
+async function approvalHolds(decision: Decision, history: History, laterSteps: Set<string>): Promise<boolean> {
+  if (decision.since.some(({ trailers }) => laterSteps.has(trailers.Step ?? ""))) return true;
+  for (const commit of decision.since) {
+    const bookkeeping = commit.trailers.Record && !commit.trailers.Record.startsWith("conflict-");
+    if (!bookkeeping && (await history.changedBy(commit)).length > 0) return false;
+  }
+  return true;
+}
+
+/** The tasks delivered since a person last looked, each with its commit and files. */
+async function doneLines(history: History, work: Work, decided: Decision | undefined): Promise<string[]> {
+  const lastLook = history.commits.findLastIndex(({ trailers }) => trailers.Decision === "approve");
+  const recent = history.commits.slice(lastLook + 1);
+  const lines: string[] = [];
+  for (const { step, checkedBy } of work.tasks) {
+    const commits = recent.filter(({ trailers }) => trailers.Step === step.id);
+    const files = [...new Set((await Promise.all(commits.map(history.changedBy))).flat())];
+    const how = checkedBy ? "" : ", unverified";
+    const sha = commits.at(-1)?.sha.slice(0, 7);
+    if (sha) lines.push(`Done: ${step.title} (${sha}${how}): ${listSome(files, 8) || "no files changed"}`);
+  }
+  if (decided?.kind === "approve") lines.push("The work has changed since it was approved.");
+  if (decided?.kind === "revise") lines.push(`You asked for: ${decided.text}`);
+  return lines;
+}
+
+/** Where a plan's or a trigger's gate stands, from the git log alone. */
+export async function standingOf(checkpoint: Checkpoint, work: Work, history: History): Promise<Standing> {
+  const { step, when, ...described } = checkpoint;
+  const decision = decisionOn(history, checkpoint.id);
+  if (decision?.kind === "approve") {
+    const ids = work.tasks.map((task) => task.step.id);
+    const later = new Set(ids.slice(ids.indexOf(step) + (when === "after" ? 1 : 0)));
+    // A choice, or a thing that a person has done, stays true whatever is committed afterwards.
+    if (checkpoint.type !== "human-verify" || (await approvalHolds(decision, history, later)))
+      return { kind: "passed" };
+  }
+  if (decision?.kind === "revise" && when === "after") {
+    const reworked = decision.since.some(({ trailers }) => trailers.Step === step && trailers.Kind !== "recheck");
+    if (!reworked) return { kind: "revise" };
+  }
+  const lines = [...(await doneLines(history, work, decision)), ...checkpoint.lines];
+  const gate: Gate = { ...described, lines, commit: workCommit(history) };
+  return { kind: "open", open: { gate, step } };
+}

@@ -1,0 +1,122 @@
+import { join } from "node:path";
+import { relativePath } from "../../core/files.ts";
+import type { Gate, GateAnswer, GateDecision, GateMoment } from "../../core/gate.ts";
+import type { OpenFinding } from "../../core/outcome.ts";
+import type { Session } from "../../core/session.ts";
+import { listSome } from "../../core/text.ts";
+import { journalOf } from "../../workspace/journal.ts";
+import type { Repo } from "../../workspace/repo.ts";
+import { Worktree } from "../../workspace/worktree.ts";
+import { conflictGate, findConflicts, resolveConflict } from "../artifacts/conflicts.ts";
+import { finishPlan } from "../artifacts/finish.ts";
+import { artifactMatcher } from "../artifacts/templates.ts";
+import { BOUNDARY_CHECK } from "../boundary/check.ts";
+import { Desk } from "../boundary/desk.ts";
+import { type History, readHistory } from "../history.ts";
+import type { Work } from "../work.ts";
+import { standingOf } from "./checkpoints.ts";
+import { decisionOn, decisionsIn, guidanceFrom, type OpenGate, recordDecision } from "./decisions.ts";
+import { escalationOn } from "./escalations.ts";
+import { clearPending, writePending } from "./pending.ts";
+
+export type Ask = (gate: Gate) => Promise<GateDecision | undefined>;
+
+export interface Governed {
+  session: Session;
+  repo: Repo;
+  work: Work;
+  ask?: Ask;
+}
+
+/** `again`: a commit was made, so the history has to be read anew. */
+type Assessment = Exclude<GateAnswer, { kind: "pause" }> | { kind: "open"; open: OpenGate } | { kind: "again" };
+
+/** The agent could not put these back itself, since the hook keeps it away from them. */
+async function undoWithheld({ session, repo }: Governed, findings: readonly OpenFinding[]): Promise<void> {
+  const ours = findings.filter(({ check }) => check === BOUNDARY_CHECK);
+  const paths = new Set(ours.flatMap(({ withhold = [] }) => withhold.map(repo.toRepoPath)));
+  if (paths.size === 0) return;
+  const worktree = await Worktree.open(repo, join(session.runStateDir, "governance", "index"), false);
+  await worktree.track("HEAD");
+  const savedAt = join(session.runDir, "undone", `boundary-${Date.now()}`);
+  const undone = await worktree.revert("HEAD", savedAt, ({ path }) => paths.has(path));
+  const message = `Changes outside the boundary were undone: ${listSome(undone)}.`;
+  if (undone.length > 0) session.emit({ type: "notice", kind: "undone", message, savedAt });
+}
+
+async function assessConflicts(governed: Governed, history: History, step: string): Promise<Assessment | undefined> {
+  const { session, repo } = governed;
+  const { artifacts } = session.recipe.governance;
+  const [conflict] = artifacts.length > 0 ? await findConflicts(repo, history, artifactMatcher(artifacts)) : [];
+  if (!conflict) return undefined;
+  const decision = decisionOn(history, conflict.id);
+  if (decision?.kind !== "approve") {
+    return { kind: "open", open: { gate: await conflictGate(conflict, history, session.runDir), step } };
+  }
+  await resolveConflict(repo, history.branch, conflict, decision.choice);
+  return { kind: "again" };
+}
+
+async function assess(governed: Governed, history: History, moment: GateMoment): Promise<Assessment> {
+  const { session, work } = governed;
+  const step = moment.step.id;
+  const rejection = decisionsIn(history).find(({ kind }) => kind === "reject");
+  if (rejection) {
+    return {
+      kind: "rejected",
+      reason: `Rejected at "${rejection.title}"${rejection.text ? `: ${rejection.text}` : "."}`,
+    };
+  }
+  const escalation = await escalationOn(new Desk(session.runStateDir, step), step, history);
+  if (escalation.open) return { kind: "open", open: escalation.open };
+  const guidance = [...guidanceFrom(history, step), ...escalation.guidance].join("\n\n");
+  if (moment.at === "after-attempt") return { kind: "proceed", guidance: guidance || undefined };
+
+  const conflict = await assessConflicts(governed, history, step);
+  if (conflict) return conflict;
+  const when = moment.at === "before-step" ? "before" : "after";
+  for (const checkpoint of work.checkpoints.filter((each) => each.step === step && each.when === when)) {
+    const standing = await standingOf(checkpoint, work, history);
+    if (standing.kind !== "passed") return standing.kind === "open" ? standing : { kind: "revise", guidance };
+  }
+  return { kind: "proceed", guidance: guidance || undefined };
+}
+
+/** A plan ends with its last step. One that has only checkpoints ends with the step that they are attached to. */
+async function finishPlansAt({ session, repo, work }: Governed, step: string, history: History): Promise<void> {
+  const { emit, recipe } = session;
+  let last = work.tasks[0];
+  for (const plan of work.plans) {
+    last = plan.tasks.at(-1) ?? last;
+    if (last?.step.id === step) await finishPlan(plan, { repo, history, config: recipe.governance, emit });
+  }
+}
+
+export async function consult(governed: Governed, moment: GateMoment): Promise<GateAnswer> {
+  const { session, repo, work, ask } = governed;
+  if (moment.at === "after-attempt") await undoWithheld(governed, moment.findings);
+  if (moment.at === "after-step" && !work.tasks.find(({ step }) => step.id === moment.step.id)?.checkedBy) {
+    const message = `"${moment.step.title}" is unverified: it has no verify command, and no evaluator judged it.`;
+    session.emit({ type: "notice", kind: "review", message });
+  }
+  for (;;) {
+    const history = await readHistory(repo);
+    const answer = await assess(governed, history, moment);
+    if (answer.kind === "again") continue;
+    if (answer.kind !== "open") {
+      await clearPending(repo, history.branch);
+      if (answer.kind === "proceed" && moment.at === "after-step")
+        await finishPlansAt(governed, moment.step.id, history);
+      return answer;
+    }
+    // The agent's words end up in the title, and the title in a commit.
+    const gate = { ...answer.open.gate, title: session.supervisor.redact(answer.open.gate.title) };
+    const open = { ...answer.open, gate: { ...gate, lines: gate.lines.map(session.supervisor.redact) } };
+    const spec = relativePath(session.workspace, session.recipe.path);
+    await writePending(repo, history.branch, { ...open, spec, journal: journalOf(session.runStateDir) });
+    const decision = await ask?.(open.gate);
+    if (!decision) return { kind: "pause", gate: open.gate };
+    await recordDecision(repo, open, decision);
+    session.emit({ type: "gate.decided", gate: gate.id, decision });
+  }
+}

@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import { Refusal } from "../../core/errors.ts";
+import { EVENT_VERSION } from "../../core/events.ts";
+import type { Gate, GateDecision } from "../../core/gate.ts";
+import type { Environment } from "../../core/session.ts";
+import { loadRecipe } from "../../recipe/load.ts";
+import { journalWriter } from "../../workspace/journal.ts";
+import { acquireLock } from "../../workspace/lock.ts";
+import { openRepo, type Repo } from "../../workspace/repo.ts";
+import { type History, readHistory, workCommit } from "../history.ts";
+import { loadWork } from "../work.ts";
+import { standingOf } from "./checkpoints.ts";
+import { resolveChoice } from "./choice.ts";
+import { decisionsIn, recordDecision } from "./decisions.ts";
+import { clearPending, type PendingGate, readPending } from "./pending.ts";
+
+/** In a fresh clone no run has paused yet, but the log and the plan say where one would. */
+async function gateFromLog(repo: Repo, history: History, spec: string): Promise<PendingGate | undefined> {
+  const last = history.commits.findLast(({ trailers }) => trailers.Step);
+  if (last?.trailers.Verdict !== "passed" || last.sha !== workCommit(history)) return undefined;
+  const { recipe } = await loadRecipe({ path: join(repo.workspace, spec), workspace: repo.workspace });
+  const work = await loadWork(recipe, repo.workspace, history);
+  for (const checkpoint of work.checkpoints.filter(
+    ({ step, when }) => step === last.trailers.Step && when === "after",
+  )) {
+    const standing = await standingOf(checkpoint, work, history);
+    if (standing.kind !== "passed") return standing.kind === "open" ? standing.open : undefined;
+  }
+  return undefined;
+}
+
+/** Records a person's decision on the gate at which the current branch waits. `next` is the command that acts on it. */
+export async function decide(
+  workspace: string,
+  env: Environment,
+  typed: GateDecision,
+): Promise<{ gate: Gate; next: string }> {
+  const repo = await openRepo(workspace, env);
+  // A run holds this lock for as long as its agent lives, so the agent cannot answer its own gate.
+  const lock = await acquireLock(repo.stateDir);
+  try {
+    const history = await readHistory(repo);
+    const rejection = decisionsIn(history).find(({ kind }) => kind === "reject");
+    if (rejection)
+      throw new Refusal(
+        `This run was rejected at "${rejection.title}". To start over, switch to the branch that it came from and run again.`,
+      );
+    const logged = history.commits.findLast(({ trailers }) => trailers.Recipe)?.trailers.Recipe;
+    const pending =
+      (await readPending(repo, history.branch)) ?? (logged ? await gateFromLog(repo, history, logged) : undefined);
+    const spec = pending?.spec ?? logged;
+    const next = spec && spec !== ".harness/spec.yaml" ? `hedera-harness run ${spec}` : "hedera-harness run";
+    if (!pending) {
+      throw new Refusal(`No gate is waiting on ${history.branch || "this commit"}. To reach the next one: ${next}`);
+    }
+    const { gate } = pending;
+    if (typed.kind === "approve" && gate.type === "human-verify" && gate.commit !== workCommit(history)) {
+      throw new Refusal(`The branch has changed since "${gate.title}" was shown. To see the gate again: ${next}`);
+    }
+    const decision = typed.kind === "approve" ? { ...typed, choice: resolveChoice(gate, typed.choice) } : typed;
+    await clearPending(repo, history.branch);
+    await recordDecision(repo, pending, decision);
+    if (pending.journal) {
+      const at = new Date().toISOString();
+      journalWriter(pending.journal)({ v: EVENT_VERSION, at, type: "gate.decided", gate: gate.id, decision });
+    }
+    return { gate, next };
+  } finally {
+    await lock.release();
+  }
+}

@@ -1,0 +1,40 @@
+import { type Commit, harnessCommits, readLog } from "../workspace/history.ts";
+import type { Repo } from "../workspace/repo.ts";
+import { diffTrees } from "../workspace/trees.ts";
+
+/** The run branch's own commits, the user's among them. Gates need nothing else to know where they stand. */
+export interface History {
+  branch: string;
+  /** The commit that the run began on. */
+  base: string;
+  /** Oldest first. */
+  commits: Commit[];
+  /** The workspace-relative paths that a commit changed. */
+  changedBy(commit: Commit): Promise<string[]>;
+}
+
+export async function readHistory(repo: Repo): Promise<History> {
+  const [branch = "", ours] = await Promise.all([repo.branch(), harnessCommits(repo)]);
+  const first = ours.findLast(({ trailers }) => trailers.Run === branch);
+  const range = first?.parent ? `${first.parent}..HEAD` : "HEAD";
+  const log = first ? await readLog(repo, ["--first-parent", range]) : [];
+  const standing = new Set(ours.map(({ sha }) => sha));
+  const changes = new Map<string, string[]>();
+  return {
+    branch,
+    base: first ? (first.parent ?? first.sha) : await repo.head(),
+    // A reverted commit no longer speaks for the harness, so `git revert` takes a decision back.
+    commits: log.reverse().map((commit) => (standing.has(commit.sha) ? commit : { ...commit, trailers: {} })),
+    async changedBy({ sha, parent = sha }) {
+      const paths =
+        changes.get(sha) ?? (await diffTrees(repo, parent, sha)).map(({ path }) => repo.toWorkspacePath(path));
+      changes.set(sha, paths);
+      return paths;
+    },
+  };
+}
+
+/** The commit that a gate would be about: the newest that is not a decision or a record of the harness's. */
+export function workCommit({ commits, base }: History): string {
+  return commits.findLast(({ trailers }) => !trailers.Gate && !trailers.Record)?.sha ?? base;
+}

@@ -1,0 +1,94 @@
+import { join } from "node:path";
+import type { Check } from "../core/check.ts";
+import type { GateAnswer, GateMoment } from "../core/gate.ts";
+import type { Environment, Session } from "../core/session.ts";
+import type { Step } from "../core/step.ts";
+import { briefProblem } from "../recipe/brief.ts";
+import type { Recipe } from "../recipe/types.ts";
+import { findRepo, type Repo } from "../workspace/repo.ts";
+import { boundaryCheck } from "./boundary/check.ts";
+import { Desk } from "./boundary/desk.ts";
+import { type Context, loadContext } from "./context.ts";
+import { type Ask, consult } from "./gates/consult.ts";
+import { type AgentGuard, guardTurn, policyFor } from "./guard.ts";
+import { type History, readHistory } from "./history.ts";
+import { outputCheck, outputsAmong } from "./output.ts";
+import { isStarterPlan } from "./presets.ts";
+import { skillInputs } from "./skill.ts";
+import { loadWork, type Work } from "./work.ts";
+
+export interface Governance {
+  steps: Step[];
+  /** For the skills resolver. */
+  skills: string[];
+  checks(step: Step): Check[];
+  /** Called before each turn of the generator. */
+  forAgent(step: Step): Promise<AgentGuard>;
+  consult(moment: GateMoment): Promise<GateAnswer>;
+}
+
+async function currentWork(recipe: Recipe, workspace: string, env: Environment): Promise<Work> {
+  const repo = recipe.governance.governed ? await findRepo(workspace, env) : undefined;
+  const hasCommit = (await repo?.tryGit(["rev-parse", "--verify", "--quiet", "HEAD"]))?.ok;
+  return loadWork(recipe, workspace, repo && hasCommit ? await readHistory(repo) : undefined);
+}
+
+async function contextsOf(recipe: Recipe, workspace: string, work: Work): Promise<Map<string, Context>> {
+  const contexts = new Map<string, Context>();
+  for (const plan of work.plans) {
+    const context = await loadContext(recipe, workspace, plan);
+    for (const { step } of plan.tasks) contexts.set(step.id, context);
+  }
+  return contexts;
+}
+
+/** Refuses a faulty plan or a missing context file before anything is changed. It returns the plan files. */
+export async function checkGovernance(recipe: Recipe, workspace: string, env: Environment): Promise<string[]> {
+  const work = await currentWork(recipe, workspace, env);
+  await contextsOf(recipe, workspace, work);
+  return work.plans.flatMap(({ path }) => (path ? [join(workspace, path)] : []));
+}
+
+/** Why there is nothing to start an agent on, if there is not: `briefProblem`, for plans too. */
+export async function workProblem(recipe: Recipe, workspace: string, env: Environment): Promise<string | undefined> {
+  const { idle, tasks, plans } = await currentWork(recipe, workspace, env);
+  const starter = await Promise.all(plans.map(({ path }) => path && isStarterPlan(join(workspace, path))));
+  const unwritten = plans[starter.indexOf(true)]?.path;
+  if (unwritten) return `${unwritten} is still the placeholder that init wrote. Write your tasks in it first.`;
+  return idle ?? briefProblem({ ...recipe, increments: tasks.map(({ step }) => step) });
+}
+
+async function hasOutput(history: History, recipe: Recipe): Promise<boolean> {
+  const passed = history.commits.filter(({ trailers }) => trailers.Verdict === "passed");
+  return outputsAmong((await Promise.all(passed.map(history.changedBy))).flat(), recipe.governance).length > 0;
+}
+
+/** Without a `repo`, as in `validate`, there is nothing to guard and nobody to ask. */
+export async function openGovernance(session: Session, { repo, ask }: { repo?: Repo; ask?: Ask }): Promise<Governance> {
+  const { recipe, workspace, emit } = session;
+  const { governed, output } = recipe.governance;
+  const work = await currentWork(recipe, workspace, session.env);
+  const steps = work.tasks.map(({ step }) => step);
+  const contexts = await contextsOf(recipe, workspace, work);
+  for (const name of new Set([...contexts.values()].flatMap(({ missing }) => missing))) {
+    emit({ type: "notice", kind: "skipped", message: `The context file ${name} is not there, so it is not loaded.` });
+  }
+  const policyOf = async (step: Step) =>
+    policyFor(session, work, step, governed && repo ? await readHistory(repo) : undefined);
+
+  return {
+    steps,
+    skills: await skillInputs(session),
+    checks(step) {
+      if (!governed) return [];
+      const boundary = boundaryCheck(new Desk(session.runStateDir, step.id), () => policyOf(step), emit);
+      if (!output.format && output.sections.length === 0) return [boundary];
+      const overdue = async () =>
+        !!repo && step === steps.at(-1) && !(await hasOutput(await readHistory(repo), recipe));
+      return [boundary, outputCheck(recipe.governance, workspace, overdue)];
+    },
+    forAgent: async (step) =>
+      guardTurn(session, step, { repo, policy: await policyOf(step), context: contexts.get(step.id) }),
+    consult: async (moment) => (governed && repo ? consult({ session, repo, work, ask }, moment) : { kind: "proceed" }),
+  };
+}

@@ -1,0 +1,176 @@
+import { join, posix } from "node:path";
+import { Refusal } from "../core/errors.ts";
+import { readText, relativePath } from "../core/files.ts";
+import type { Gate } from "../core/gate.ts";
+import type { Step } from "../core/step.ts";
+import { slugify } from "../core/text.ts";
+import type { Recipe } from "../recipe/types.ts";
+import { fill } from "./artifacts/templates.ts";
+import { triggeredGates } from "./gates/triggers.ts";
+import type { History } from "./history.ts";
+import { findPlans, type Plan, readPlan, surroundings } from "./plan/locate.ts";
+import { idOf, summaryBeside } from "./plan/names.ts";
+import { inDependencyOrder, summaryOf } from "./plan/order.ts";
+import { describeCheckpoint, taskOf, taskSlugs } from "./plan/tasks.ts";
+
+/** A gate that is known beforehand: a plan's checkpoint task, or a trigger's. */
+export interface Checkpoint extends Omit<Gate, "commit"> {
+  step: string;
+  when: "before" | "after";
+}
+
+export interface WorkTask {
+  step: Step;
+  /** What judges this task in particular. Absent: it is unverified. */
+  checkedBy?: string;
+}
+
+export interface WorkPlan {
+  id: string;
+  phase?: string;
+  /** Relative to the workspace. A recipe's briefs have no plan file, and a summary only if one is declared. */
+  path?: string;
+  summary?: string;
+  tasks: WorkTask[];
+}
+
+/** All that a run has to do, in order. */
+export interface Work {
+  plans: WorkPlan[];
+  tasks: WorkTask[];
+  checkpoints: Checkpoint[];
+  /** Why there is nothing to run. `validate` can do without. */
+  idle?: string;
+}
+
+type PlanName = Pick<Plan, "id" | "phase" | "plan"> & { path?: string };
+
+function placeholders(recipe: Recipe, { id, phase, plan }: PlanName): Record<string, string> {
+  return { skill: recipe.governance.skill ?? recipe.name, name: recipe.name, id, phase: phase ?? id, plan: plan ?? id };
+}
+
+function summaryPath(recipe: Recipe, plan: PlanName): string | undefined {
+  const { artifacts } = recipe.governance;
+  const declared = artifacts.find(
+    ({ path, createdBy }) => createdBy === "plan-completion" && /SUMMARY\.md$/i.test(path),
+  );
+  if (!declared)
+    return plan.path ? summaryBeside(plan.path) : artifacts.length > 0 ? ".planning/SUMMARY.md" : undefined;
+  const folder = /(?:^|\/)phases\/([^/]+)\//.exec(plan.path ?? "")?.[1];
+  const path = posix.normalize(
+    fill(declared.path, placeholders(recipe, { ...plan, phase: folder ?? plan.phase }), plan.id),
+  );
+  if (/^(\/|\.\.\/|\w:|\.git\/)/.test(path)) throw new Refusal(`The artifact ${path} must be inside the project.`);
+  return path;
+}
+
+function withSubject(recipe: Recipe, plan: PlanName, task: WorkTask, number: number): WorkTask {
+  const format = recipe.governance.commitFormat ?? (plan.path && "feat({id}): {task}");
+  if (!format) return task;
+  const values = { ...placeholders(recipe, plan), task: task.step.title, number: String(number), type: "feat" };
+  const unknown = format.match(/\{\w+\}/g)?.find((name) => !Object.hasOwn(values, name.slice(1, -1)));
+  if (unknown) {
+    throw new Refusal(`commit.message_format has ${unknown}. It can have {${Object.keys(values).join("}, {")}}.`);
+  }
+  return { ...task, step: { ...task.step, commitSubject: fill(format, values) } };
+}
+
+/** A folder's finished plans are left out, but not those that this run finished: its steps must stay the same. */
+async function plansToRun(
+  recipe: Recipe,
+  workspace: string,
+  { paths, folder }: { paths: string[]; folder: boolean },
+  history: History | undefined,
+): Promise<Plan[]> {
+  const expected = (path: string): string[] => [
+    summaryBeside(path),
+    summaryPath(recipe, { id: idOf(path), path }) ?? "",
+  ];
+  const around = await surroundings(workspace, paths.flatMap(expected));
+  const plans: Plan[] = [];
+  for (const path of paths) {
+    const begun = history?.commits.some(({ trailers }) => trailers.Step?.startsWith(`${path}#`));
+    const finished = (id: string): boolean => {
+      const summary = folder && !begun && summaryOf(around.summaries, id, expected(path));
+      return !!summary && !summary.failure;
+    };
+    // An old plan need not be readable, so its name is tried before its header.
+    const plan = finished(idOf(path)) ? undefined : await readPlan(workspace, path);
+    if (!plan || finished(plan.id)) continue;
+    const twin = plans.find(({ id }) => id === plan.id);
+    if (twin) throw new Refusal(`${twin.path} and ${path} are both plan ${plan.id}. Rename or renumber one of them.`);
+    plans.push(plan);
+  }
+  return inDependencyOrder(plans, around);
+}
+
+/** A governance file that names no work and finds no plan builds the project's usual brief. */
+async function briefWork(recipe: Recipe, workspace: string): Promise<Work> {
+  const file = join(recipe.root, ".harness/prd.md");
+  const brief = recipe.increments.length === 0 ? await readText(file) : undefined;
+  const steps = brief ? [{ id: relativePath(workspace, file), title: recipe.name, brief }] : recipe.increments;
+  const plan = { id: recipe.slug };
+  const tasks = steps.map((step, at) => withSubject(recipe, plan, { step, checkedBy: "the recipe's checks" }, at + 1));
+  return {
+    plans: [{ ...plan, summary: summaryPath(recipe, plan), tasks }],
+    tasks,
+    checkpoints: triggeredGates(recipe.governance.gates, steps, []),
+    idle:
+      steps.length > 0
+        ? undefined
+        : `${recipe.path} gives no work. Add plan: <a PLAN.md or a folder>, or prd: <a brief>.`,
+  };
+}
+
+/** The recipe's own contract describes the finished result, so it is added to the last task's. */
+function addContract(last: WorkTask | undefined, { contract, evaluator }: Recipe): void {
+  if (!last || !contract || !evaluator) return;
+  last.step.contract = { ...contract, assertions: [...contract.assertions, ...(last.step.contract?.assertions ?? [])] };
+  last.checkedBy ??= "the evaluator";
+}
+
+/** An `auto` task becomes a step. Any other becomes a gate after the step before it, or else before the first. */
+function planWork(recipe: Recipe, ordered: Plan[]): Work {
+  const plans: WorkPlan[] = [];
+  const written: (Omit<Checkpoint, "step" | "when"> & { after?: string })[] = [];
+  const tasks: WorkTask[] = [];
+  for (const plan of ordered) {
+    const start = tasks.length;
+    const slugs = taskSlugs(plan.tasks);
+    for (const [at, task] of plan.tasks.entries()) {
+      const [slug = "", name] = [slugs[at], `${slugify(plan.id, "plan")}.${at + 1}`];
+      if (task.type === "auto") {
+        tasks.push(withSubject(recipe, plan, taskOf(plan, task, slug, name, !!recipe.evaluator), at + 1));
+      } else {
+        written.push({
+          id: `${plan.id}/${slug}`,
+          type: task.type,
+          ...describeCheckpoint(task),
+          after: tasks.at(-1)?.step.id,
+        });
+      }
+    }
+    const { id, phase, path } = plan;
+    plans.push({ id, phase, path, summary: summaryPath(recipe, plan), tasks: tasks.slice(start) });
+  }
+  addContract(tasks.at(-1), recipe);
+
+  const steps = tasks.map(({ step }) => step);
+  const [first] = steps;
+  if (!first) {
+    const idle = plans[0]
+      ? `${plans[0].path} has no <task type="auto">, so there is nothing to run.`
+      : "Every plan already has its SUMMARY.md. Delete one to run its plan again.";
+    return { plans, tasks, checkpoints: [], idle };
+  }
+  const placed = written.map(({ after, ...gate }): Checkpoint => {
+    return { ...gate, step: after ?? first.id, when: after ? "after" : "before" };
+  });
+  return { plans, tasks, checkpoints: [...placed, ...triggeredGates(recipe.governance.gates, steps, placed)] };
+}
+
+export async function loadWork(recipe: Recipe, workspace: string, history: History | undefined): Promise<Work> {
+  const found = await findPlans(recipe, workspace);
+  if (found.paths.length === 0) return briefWork(recipe, workspace);
+  return planWork(recipe, await plansToRun(recipe, workspace, found, history));
+}
