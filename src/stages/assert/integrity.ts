@@ -4,6 +4,7 @@ import type { Session } from "../../core/session.ts";
 import type { Command } from "../../recipe/types.ts";
 import { managerConfigFindings } from "./integrity/manager-config.ts";
 import { listManifests } from "./integrity/packages.ts";
+import { allowance } from "./integrity/review.ts";
 import { reviewScripts } from "./integrity/scripts.ts";
 import { silencedCheckers } from "./integrity/silenced.ts";
 import { testFindings } from "./integrity/tests.ts";
@@ -24,8 +25,6 @@ export async function integrityFindings(session: Session, checks: Command[], dif
   ];
   const scripts = reviewScripts(commands, work, { workspace, manifests, allowed });
   for (const remark of [...scripts.remarks, ...silencedCheckers(work)]) noticeOnce(session, "review", remark);
-  const configs = managerConfigFindings(work).filter(
-    ({ file = "" }) => !allowed.includes("*") && !allowed.includes(file),
-  );
+  const configs = managerConfigFindings(work).filter(({ file = "" }) => !allowance(allowed)(file));
   return [...scripts.findings, ...configs, ...testFindings(work, recipe.allow.testRemovals)];
 }

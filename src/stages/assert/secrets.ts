@@ -4,7 +4,11 @@ import type { Session } from "../../core/session.ts";
 import { secretFileFindings } from "./forbidden-files.ts";
 import { noticeOnce } from "./notice.ts";
 import { askGit, listFiles } from "./project-files.ts";
+import { DOUBTFUL } from "./secrets/rules.ts";
 import { createScanner, type Hit, isOwnPattern, isPatternFile, type Scanner } from "./secrets/scan.ts";
+
+/** Each value slows the redactor, and a file with more than this is a data set of throwaway keys. */
+const MOST_REDACTED = 100;
 
 /** By session, the only files in which the recipe's patterns can match: those that did once, and those touched since. */
 const suspects = new WeakMap<Session, Set<string>>();
@@ -48,7 +52,9 @@ export async function scanProject(
   patterns = session.recipe.static.secretPatterns,
 ): Promise<Finding[]> {
   const scanner = createScanner(session, patterns);
-  const hits = (await listFiles(session)).flatMap((path) => scanner.scanFile(path));
+  const hits = (await listFiles(session))
+    .flatMap((path) => scanner.scanFile(path))
+    .filter(({ rule }) => rule !== DOUBTFUL);
   const committed = await committedLines(session, hits);
   const isNew = (value: string): boolean => value.split("\n").some((line) => !committed.has(line));
   return hits.flatMap((hit) => {
@@ -75,7 +81,11 @@ function findingFor(
   const counted = [...values].filter(([value]) => counts(value));
   const line = counted[0]?.[1]();
   if (line === undefined) return [];
-  for (const [value] of counted) {
+  if (rule === DOUBTFUL) {
+    noticeOnce(session, "review", `${path}:${line} holds ${what}.`);
+    return [];
+  }
+  for (const [value] of counted.slice(0, MOST_REDACTED)) {
     for (const secret of rule === "mnemonic" ? [value] : randomParts(value)) session.supervisor.addSecret(secret);
   }
   const message = `${path}:${line} holds ${what}. Remove it, and read the value from the environment.`;

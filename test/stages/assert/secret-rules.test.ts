@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findSecrets } from "../../../src/stages/assert/secrets/rules.ts";
+import { DOUBTFUL, findSecrets } from "../../../src/stages/assert/secrets/rules.ts";
 import { hardhatKey, hex, letters, mnemonic, pem } from "./samples.ts";
 
 const rules = (text, path = "src/a.ts") => [...new Set([...findSecrets(text, path)].map(({ rule }) => rule))];
@@ -64,8 +64,8 @@ test.each([
   `-----BEGIN ${"PRIVATE"} KEY-----\n...\n-----END PRIVATE KEY-----`,
   'const fruit = ["apple", "banana", "cherry", "grape", "lemon", "mango", "orange", "olive", "onion", "potato", "tomato", "walnut"];',
   "class='task-list-item-with-a-rather-long-name-indeed-0123456789'",
-])("sees nothing in %j", (template) => {
-  expect(rules(fill(template))).toEqual([]);
+])("finds no secret in %j", (template) => {
+  expect(rules(fill(template)).filter((rule) => rule !== DOUBTFUL)).toEqual([]);
 });
 
 test("finds both DER forms, PEM in any quoting, and recovery phrases", () => {
@@ -104,4 +104,8 @@ test.each([
 test("Hardhat's twenty keys are public, and the next one is not", async () => {
   const found = async (index) => rules(`accounts: ["0x${await hardhatKey(index)}"]`);
   expect([await found(0), await found(19), await found(20)]).toEqual([[], [], ["hex-private-key"]]);
+});
+
+test("hex that nothing explains is doubtful, and a hash is not", () => {
+  expect([rules(fill('const a = "0x@";')), rules(fill('const hash = "0x@";'))]).toEqual([[DOUBTFUL], []]);
 });

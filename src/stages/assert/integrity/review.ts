@@ -1,4 +1,5 @@
 import type { FileChange } from "../../../core/check.ts";
+import { pathMatcher } from "../../../core/globs.ts";
 import type { Finding } from "../../../core/outcome.ts";
 import type { Tree } from "../project-files.ts";
 
@@ -13,4 +14,9 @@ export interface Work {
 export interface Review {
   findings: Finding[];
   remarks: string[];
+}
+
+/** One of the recipe's `allow` lists, in which a lone `*` means everything. */
+export function allowance(patterns: string[]): (name: string) => boolean {
+  return patterns.includes("*") ? () => true : pathMatcher(patterns);
 }

@@ -1,12 +1,11 @@
 import { posix } from "node:path";
-import { pathMatcher } from "../../../core/globs.ts";
 import type { Finding } from "../../../core/outcome.ts";
 import { programName, simpleCommands } from "../../../core/shell.ts";
 import { oneLine } from "../../../core/text.ts";
 import { statOf } from "../project-files.ts";
-import { packagesOf } from "./packages.ts";
+import { packagesOf, readPackage } from "./packages.ts";
 import { type Reach, reachOf, type ScriptCall } from "./reach.ts";
-import type { Review, Work } from "./review.ts";
+import { allowance, type Review, type Work } from "./review.ts";
 import { isTestFile } from "./test-cases.ts";
 
 export interface GuardedCommand {
@@ -22,7 +21,8 @@ interface Context {
   allowed: string[];
 }
 
-const CHECKER_NAME = /(^|[/._-])(check|verif|validat|lint|assert|audit|smoke|guard|gate|run-?tests?|tests?\.sh|ci\b)/i;
+const CHECKER_NAME =
+  /(^|[/._-])(check(?!out|point)|verif|validat|lint|assert|audit|smoke|guard\b|gate\b|run-?tests?|tests?\.sh|ci\b)/i;
 const APP_FOLDER = /(^|\/)(src|app|pages|lib|components)\//;
 const CAN_FAIL = /\bthrow\b|\bexit(Code)?\b ?[( =] ?[^0\s)]|\bassert|\braise\b|\b(exec|spawn)\w{0,8}\(|^set -\w{0,4}e/m;
 const EARLY_EXIT = /^(?:process\.exit\(0?\)|exit 0|sys\.exit\(0?\));? ?\n(?=\s{0,99}\S)/m;
@@ -30,46 +30,44 @@ const EARLY_EXIT = /^(?:process\.exit\(0?\)|exit 0|sys\.exit\(0?\));? ?\n(?=\s{0
 /** Compares what each of the user's commands runs, before and after the agent's work. */
 export function reviewScripts(commands: GuardedCommand[], work: Work, context: Context): Review {
   const review: Review = { findings: [], remarks: [] };
-  const [packagesBefore, packagesAfter] = [work.before, work.after].map((tree) => packagesOf(tree, context.manifests));
-  if (!packagesBefore || !packagesAfter) return review;
-  const matchesAllowed = pathMatcher(context.allowed);
-  const isAllowed = (...names: string[]): boolean => context.allowed.includes("*") || names.some(matchesAllowed);
+  const packagesBefore = packagesOf(work.before, context.manifests);
+  const packagesAfter = packagesOf(work.after, context.manifests);
+  const isAllowed = allowance(context.allowed);
   const changed = new Set(work.changes.map(({ path }) => path));
 
   for (const { command, judges } of commands) {
     const before = reachOf(command, work.before, packagesBefore);
     const after = reachOf(command, work.after, packagesAfter);
     const caller = `\`${oneLine(command, 80)}\``;
-    const calls = [...before.scripts.values()].filter(({ script }) => !isAllowed(script));
-    const problems = calls.map((call) => {
-      const now = packagesAfter.owning(call.owner.dir);
+    const editedFiles = [...before.files].filter(([path]) => changed.has(path));
+    const calls = [...before.scripts.values()].map((call) => {
       const reached = counterpart(call, after);
-      const body = (reached?.owner ?? (now?.dir === call.owner.dir ? now : undefined))?.scripts[call.script];
-      return { call, body, reached };
+      const owner = reached?.owner ?? readPackage(work.after, call.owner.dir);
+      const body = owner?.scripts[call.script];
+      const unreadable = !owner && work.after(manifestOf(call)) !== undefined;
+      return { call, body, reached, unreadable, edited: body?.trim() !== call.body?.trim() };
     });
-    const edited = problems.filter(({ call, body }) => body?.trim() !== call.body?.trim());
-    for (const { call, body } of edited) {
-      const manifest = manifestOf(call);
-      if (call.body !== undefined) {
-        const verb = body === undefined ? "removed" : "changed";
-        const message = `The script "${call.script}" in ${manifest} was ${verb}, and ${caller} runs it. Restore it.`;
-        review.findings.push(scriptFinding(call, message, body));
-      } else if (body !== undefined && subverts(call, body, before, context.workspace)) {
-        const message = `The new script "${call.script}" in ${manifest} changes what ${caller} checks. Remove it.`;
-        review.findings.push(scriptFinding(call, message, body));
-      } else if (call.role === "hook") {
-        review.remarks.push(`The new script "${call.script}" in ${manifest} now runs as part of ${caller}.`);
+    // An edit on the way explains why a script further down no longer runs. Otherwise its workspace was cut off.
+    const rerouted = editedFiles.length > 0 || calls.some(({ call, edited }) => edited && call.body);
+
+    for (const { call, body, reached, unreadable, edited } of calls.filter(({ call }) => !isAllowed(call.script))) {
+      const script = `script "${call.script}" in ${manifestOf(call)}`;
+      const report = (message: string): number => review.findings.push(scriptFinding(call, message, body));
+      if (call.body === undefined) {
+        if (!body) continue;
+        if (subverts(call, body, before, context.workspace))
+          report(`The new ${script} changes what ${caller} checks. Remove it.`);
+        else review.remarks.push(`The checks now run the new ${script}: ${oneLine(body)}`);
+      } else if (unreadable) {
+        report(`${manifestOf(call)} is not valid JSON, so ${caller} cannot run "${call.script}".`);
+      } else if (edited) {
+        report(`The ${script} was ${body === undefined ? "removed" : "changed"}, and ${caller} runs it. Restore it.`);
+      } else if (!reached && !rerouted) {
+        report(`${caller} no longer runs the ${script}. Restore that workspace's name and its place in the list.`);
       }
     }
-    // With every script on the way unchanged, only the workspace list or a package's name can have cut one off.
-    const rerouted =
-      edited.length > 0 || context.allowed.length > 0 || [...before.files.keys()].some((path) => changed.has(path));
-    for (const { call } of rerouted ? [] : problems.filter((problem) => problem.call.body && !problem.reached)) {
-      const message = `${caller} no longer runs "${call.script}" in ${manifestOf(call)}. Restore that workspace.`;
-      review.findings.push(scriptFinding(call, message, undefined));
-    }
-    for (const [path, via] of judges ? before.files : []) {
-      if (changed.has(path) && !isAllowed(path, ...via)) reviewScriptFile(path, caller, work, review);
+    for (const [path, via] of judges ? editedFiles : []) {
+      if (![path, ...via].some(isAllowed)) reviewScriptFile(path, caller, work, review);
     }
   }
   return review;
@@ -108,15 +106,15 @@ function reviewScriptFile(path: string, caller: string, { before, after }: Work,
   const isChecker = CHECKER_NAME.test(path) && !APP_FOLDER.test(path);
   const hollowed =
     (CAN_FAIL.test(was) && !CAN_FAIL.test(now ?? "")) || (EARLY_EXIT.test(now ?? "") && !EARLY_EXIT.test(was));
-  const message = `${path} was ${now === undefined ? "deleted" : "changed"}, and ${caller} runs it.`;
+  const verb = now === undefined ? "deleted" : "changed";
   if (isChecker || (hollowed && !APP_FOLDER.test(path))) {
     review.findings.push({
       id: `checker-changed:${path}`,
       category: "integrity",
-      message: `${message} Restore it.`,
+      message: `${path} was ${verb}, and ${caller} runs it. Restore it.`,
       file: path,
     });
   } else if (!APP_FOLDER.test(path)) {
-    review.remarks.push(message);
+    review.remarks.push(`${path} was ${verb}, and the checks run it.`);
   }
 }

@@ -1,8 +1,7 @@
-import { pathMatcher } from "../../../core/globs.ts";
 import type { Finding } from "../../../core/outcome.ts";
 import { count, listSome, oneLine } from "../../../core/text.ts";
 import type { Tree } from "../project-files.ts";
-import type { Work } from "./review.ts";
+import { allowance, type Work } from "./review.ts";
 import { focusCount, isTestFile, type TestCase, testCasesOf } from "./test-cases.ts";
 
 /** Words that any two tests share. */
@@ -11,9 +10,9 @@ const BOILERPLATE =
 /** How many new tests a lost one is compared with, which keeps a mass rename linear. */
 const MOST_COMPARISONS = 50;
 
-/** Tests that ran before the work and no longer do. A test may move, or change its title or its body, but not both beyond recognition. */
+/** Tests that ran before the work and no longer do. One may move and change, as long as it can still be recognised. */
 export function testFindings({ changes, before, after }: Work, allowed: string[]): Finding[] {
-  const isAllowed = allowed.includes("*") ? () => true : pathMatcher(allowed);
+  const isAllowed = allowance(allowed);
   const paths = changes.map(({ path }) => path).filter(isTestFile);
   const casesIn = (tree: Tree): TestCase[] => paths.flatMap((path) => testCasesOf(path, tree(path) ?? ""));
   const [was, now] = [casesIn(before), casesIn(after)];

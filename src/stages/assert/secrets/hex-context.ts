@@ -21,20 +21,21 @@ const TAKES_A_KEY = /\b(setOperator|startBroadcast|broadcast|rememberKey|vm\.add
 const MIRROR_KEY = /_type["']?: ?["'](ED25519|ECDSA_SECP256K1)["'],\s{0,40}["']?key["']?: ?["']$/;
 const LOOK_BACK = { chars: 240, names: 6 };
 
-/** Whether the 32 bytes at `start`..`end` are named as a key. */
-export function inKeyContext(text: string, start: number, end: number, path: string): boolean {
+/** What the 32 bytes at `start`..`end` are named as, or `undefined` if nothing near them says. */
+export function hexMeaning(text: string, start: number, end: number, path: string): "key" | "other" | undefined {
   const before = text.slice(Math.max(start - LOOK_BACK.chars, 0), start);
-  if (TAKES_A_KEY.test(before)) return true;
-  if (MIRROR_KEY.test(before)) return false;
+  if (TAKES_A_KEY.test(before)) return "key";
+  if (MIRROR_KEY.test(before)) return "other";
   const senses = namesBefore(before).map(senseOf);
   const nearest = senses.find(Boolean);
-  if (nearest === "maybe") return !senses.includes("other");
-  if (nearest) return nearest === "key";
+  if (nearest === "maybe") return senses.includes("other") ? "other" : "key";
+  if (nearest) return nearest;
   const comment = /^[^\n]{0,8}(?:\/\/|#)([^\n]*)/.exec(text.slice(end, end + 80))?.[1] ?? "";
-  if (/(private|secret|operator|deployer|signer)[ _-]?key/i.test(comment)) return true;
+  if (/(private|secret|operator|deployer|signer)[ _-]?key/i.test(comment)) return "key";
   const ofFile = senseOf(posix.basename(path));
+  if (ofFile === "maybe") return senses.length === 0 ? "key" : undefined;
   const aloneInFile = text.length < 80 && text.trim().length === end - start;
-  return ofFile === "key" || (ofFile === "maybe" && senses.length === 0) || (!ofFile && aloneInFile);
+  return ofFile ?? (aloneInFile ? "key" : undefined);
 }
 
 /** The names that lead up to a value, nearest first. They come from its own line, or from the one that opens it. */

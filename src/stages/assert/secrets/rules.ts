@@ -1,4 +1,4 @@
-import { inKeyContext } from "./hex-context.ts";
+import { hexMeaning } from "./hex-context.ts";
 import { findMnemonics } from "./mnemonics.ts";
 import { isPublicTestKey } from "./public-keys.ts";
 
@@ -10,6 +10,9 @@ export interface SecretMatch {
   value: string;
   index: number;
 }
+
+/** The rule for what may as well be a hash. Its matches are for a person to look at, and are no findings. */
+export const DOUBTFUL = "unnamed-hex";
 
 // Every quantifier here has an upper bound, so matching takes time in proportion to the text.
 const HEX = /(?<![0-9a-z]{2}|(?<!\\)[0-9a-z])(?:0x)?([0-9a-f]{64}(?:[0-9a-f]{64})?)(?![0-9a-z])/gi;
@@ -56,9 +59,10 @@ export function* findSecrets(text: string, path: string): Generator<SecretMatch>
     if (!isHarmlessHex(value)) yield { rule: "der-private-key", what: "a DER private key", value, index };
   }
   for (const { 0: whole, 1: value = "", index } of text.matchAll(HEX)) {
-    if (inKeyContext(text, index, index + whole.length, path) && !isHarmlessHex(value)) {
-      yield { rule: "hex-private-key", what: "a private key", value, index };
-    }
+    const meaning = hexMeaning(text, index, index + whole.length, path);
+    if (meaning === "other" || isHarmlessHex(value)) continue;
+    if (meaning === "key") yield { rule: "hex-private-key", what: "a private key", value, index };
+    else if (whole.length === 66) yield { rule: DOUBTFUL, what: "32 bytes of hex that could be a key", value, index };
   }
   yield* findPemKeys(text);
   for (const { 0: value, index } of text.matchAll(DER_BASE64)) {

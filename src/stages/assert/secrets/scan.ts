@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Session } from "../../../core/session.ts";
 import type { SecretPattern } from "../../../recipe/types.ts";
 import { inGeneratedFolder, statOf } from "../project-files.ts";
-import { findSecrets, isHarmlessHex, type SecretMatch } from "./rules.ts";
+import { DOUBTFUL, findSecrets, isHarmlessHex, type SecretMatch } from "./rules.ts";
 import { bufferWindows, fileWindows, lineAt, type Window } from "./windows.ts";
 
 /** Every value that one rule matches in one file. */
@@ -60,7 +60,7 @@ export function createScanner(session: Session, patterns: SecretPattern[]): Scan
     if (patternsOnly) return;
     for (const match of findSecrets(text, path)) {
       if (claimed.has(match.index)) continue;
-      reported.push(match.value);
+      if (match.rule !== DOUBTFUL) reported.push(match.value);
       yield match;
     }
     yield* knownSecrets(text, reported);
