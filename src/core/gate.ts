@@ -29,5 +29,7 @@ export type GateAnswer =
   | { kind: "proceed"; guidance?: string }
   /** Work on the step again with a fresh budget. */
   | { kind: "revise"; guidance: string }
+  /** The gate has committed something that no check has seen. */
+  | { kind: "recheck"; guidance?: never }
   | { kind: "pause"; gate: Gate }
   | { kind: "rejected"; reason: string };

@@ -42,7 +42,7 @@ async function runStep(ports: Ports, progress: Progress, step: Step, index: numb
   for (;;) {
     const answer = await passGate(ports, { at: "after-step", step, last: index === ports.steps.length - 1 });
     if (answer.kind === "proceed") return;
-    await work("revision", answer.guidance);
+    await work(answer.kind === "revise" ? "revision" : "recheck", answer.guidance);
   }
 }
 
@@ -90,7 +90,7 @@ async function deliver(
 async function passGate(
   ports: Ports,
   moment: GateMoment,
-): Promise<Extract<GateAnswer, { kind: "proceed" | "revise" }>> {
+): Promise<Exclude<GateAnswer, { kind: "pause" | "rejected" }>> {
   const answer = await ports.consult(moment);
   if (answer.kind === "rejected") throw new Halt({ result: "failed", reason: answer.reason });
   if (answer.kind !== "pause") return answer;

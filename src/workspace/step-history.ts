@@ -28,7 +28,9 @@ export function deliveryOf(commits: readonly Commit[], step: Step, slug?: string
 /** Whether anything but the harness's own bookkeeping has been committed since. */
 export async function changedSince(repo: Repo, commit: string): Promise<boolean> {
   const later = await readLog(repo, ["--max-count=200", `${commit}..HEAD`]);
-  return later.some(({ trailers }) => !trailers.Run || trailers.Verdict || trailers.Setup);
+  return later.some(
+    ({ trailers }) => !trailers.Run || trailers.Verdict || trailers.Setup || trailers.Record?.startsWith("conflict"),
+  );
 }
 
 export interface StepBase {

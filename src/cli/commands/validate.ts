@@ -1,0 +1,5 @@
+import { type JudgingFlags, judging } from "../judging.ts";
+
+export default function validate(spec: string | undefined, flags: JudgingFlags & { chain?: boolean }): Promise<number> {
+  return judging(spec, flags, (harness, observed) => harness.validate({ ...observed, chain: flags.chain }));
+}

@@ -1,0 +1,35 @@
+import { resolve } from "node:path";
+import { EXIT_CODES } from "../core/events.ts";
+import type { AgentName } from "../recipe/types.ts";
+import { createHarness, type Harness, localHost } from "../run/harness.ts";
+import type { Observed } from "../run/options.ts";
+import type { HarnessResult } from "../run/result.ts";
+import { interruptSignal } from "./interrupt.ts";
+import { type Output, openOutput } from "./output.ts";
+
+export interface JudgingFlags {
+  workspace?: string;
+  agent?: AgentName;
+  json?: boolean;
+  junit?: string;
+}
+
+/** What `run`, `validate` and `validate-semantic` share: the library, wired to a terminal. */
+export async function judging(
+  spec: string | undefined,
+  flags: JudgingFlags,
+  call: (harness: Harness, observed: Observed, output: Output) => Promise<HarnessResult>,
+): Promise<number> {
+  const signal = interruptSignal();
+  const host = localHost({ workspace: flags.workspace });
+  const harness = createHarness({ host, recipe: spec && resolve(spec), agent: flags.agent });
+  const output = openOutput(flags);
+  try {
+    return (await call(harness, { signal, onEvent: output.onEvent }, output)).exitCode;
+  } catch (error) {
+    if (signal.aborted) return EXIT_CODES.interrupted;
+    throw error;
+  } finally {
+    await output.close();
+  }
+}

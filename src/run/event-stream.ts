@@ -1,0 +1,52 @@
+import { FaultError, faultOf } from "../core/errors.ts";
+import { type Emit, EVENT_VERSION, type EventBody, type HarnessEvent } from "../core/events.ts";
+import type { Observed } from "./options.ts";
+
+type Listener = (event: HarnessEvent) => void;
+
+/** The one way by which anything that happens is told. Events wait until `open`, since a refusal leaves no record. */
+export class EventStream {
+  readonly events: HarnessEvent[] = [];
+  /** The caller's signal, which also aborts when an event cannot be kept. */
+  readonly signal: AbortSignal;
+  redact = (text: string): string => text;
+  private readonly failure = new AbortController();
+  private readonly listeners: Listener[];
+  private held: EventBody[] | undefined = [];
+
+  constructor({ signal, onEvent }: Observed) {
+    this.signal = AbortSignal.any([this.failure.signal, ...(signal ? [signal] : [])]);
+    this.listeners = onEvent ? [onEvent] : [];
+  }
+
+  /** These listeners come before the caller's. */
+  open(first?: EventBody, ...listeners: Listener[]): void {
+    const held = this.held ?? [];
+    this.held = undefined;
+    this.listeners.unshift(...listeners);
+    for (const event of first ? [first, ...held] : held) this.emit(event);
+  }
+
+  /** What was undone before a refusal, which the user must still be told. */
+  heldUndoings(): string[] {
+    return (this.held ?? []).flatMap((event) =>
+      event.type === "notice" && event.kind === "undone" ? [`${event.message} Saved at ${event.savedAt}`] : [],
+    );
+  }
+
+  readonly emit: Emit = (body) => {
+    if (this.held) return void this.held.push(body);
+    const stamped = { v: EVENT_VERSION, at: new Date().toISOString(), ...body };
+    const event: HarnessEvent = JSON.parse(
+      JSON.stringify(stamped, (_, value) => (typeof value === "string" ? this.redact(value) : value)),
+    );
+    this.events.push(event);
+    for (const listener of this.listeners) {
+      try {
+        listener(event);
+      } catch (error) {
+        this.failure.abort(new FaultError(faultOf(error)));
+      }
+    }
+  };
+}

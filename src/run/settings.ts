@@ -1,0 +1,60 @@
+import { relative } from "node:path";
+import { formatDiagnostic, Refusal } from "../core/errors.ts";
+import type { Emit } from "../core/events.ts";
+import type { Environment } from "../core/session.ts";
+import { checkGovernance } from "../governance/open.ts";
+import { loadRecipe } from "../recipe/load.ts";
+import { AGENT_NAMES, type AgentName, type Recipe } from "../recipe/types.ts";
+import type { RunOptions, Target } from "./options.ts";
+
+/** The recipe as the flags and the environment amend it. */
+export async function loadTarget(
+  { spec, workspace, env, agent }: Target,
+  emit: Emit,
+  missingFiles?: "ignore",
+): Promise<Recipe> {
+  const { recipe, warnings } = await loadRecipe({ path: spec, workspace, missingFiles });
+  for (const warning of warnings) {
+    const message = formatDiagnostic({ ...warning, severity: "error", file: relative(".", warning.file) });
+    emit({ type: "notice", kind: "warning", message });
+  }
+  recipe.files.push(...(await checkGovernance(recipe, workspace, env)));
+  return withAgent(recipe, agent, env);
+}
+
+export function chosenAgent(flag: AgentName | undefined, env: Environment): AgentName | undefined {
+  const name = flag ?? env.HARNESS_AGENT?.trim().toLowerCase();
+  const agent = AGENT_NAMES.find((known) => known === name);
+  if (name && !agent) throw new Refusal(`There is no agent "${name}". Use one of ${AGENT_NAMES.join(", ")}.`);
+  return agent;
+}
+
+/** Naming an agent also sets aside the recipe's custom commands, which would otherwise run in its place. */
+export function withAgent(recipe: Recipe, flag: AgentName | undefined, env: Environment): Recipe {
+  const agent = chosenAgent(flag, env);
+  return agent ? { ...recipe, agent, generator: undefined, evaluator: recipe.evaluator && {} } : recipe;
+}
+
+export interface Budget {
+  maxAttempts: number;
+  maxCostUsd?: number;
+}
+
+export function budgetOf(options: RunOptions, env: Environment, recipe: Recipe, emit: Emit): Budget {
+  const attempts = Number(env.HARNESS_MAX_ATTEMPTS);
+  const usable = Number.isInteger(attempts) && attempts > 0;
+  if (env.HARNESS_MAX_ATTEMPTS && !usable) {
+    const message = `HARNESS_MAX_ATTEMPTS is "${env.HARNESS_MAX_ATTEMPTS}", not a positive whole number, and is ignored.`;
+    emit({ type: "notice", kind: "warning", message });
+  }
+  const maxAttempts = options.maxAttempts ?? (usable ? attempts : recipe.maxAttempts);
+  if (!Number.isInteger(maxAttempts) || maxAttempts < 1)
+    throw new Refusal("maxAttempts must be a positive whole number.");
+
+  // A mistyped cap must not turn into no cap.
+  const maxCostUsd = options.maxCostUsd ?? (env.HARNESS_MAX_COST_USD ? Number(env.HARNESS_MAX_COST_USD) : undefined);
+  if (maxCostUsd !== undefined && !(maxCostUsd > 0)) {
+    throw new Refusal("The cost limit (HARNESS_MAX_COST_USD) must be a positive number of dollars, such as 12.50.");
+  }
+  return { maxAttempts, maxCostUsd };
+}

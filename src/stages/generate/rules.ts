@@ -1,0 +1,65 @@
+import type { Step } from "../../core/step.ts";
+import type { Recipe, Route, StaticChecks } from "../../recipe/types.ts";
+
+const code = (items: readonly string[]): string => items.map((item) => `\`${item}\``).join(", ");
+const quoted = (items: readonly string[]): string => items.map((item) => JSON.stringify(item)).join(", ");
+
+type Line = string | false | undefined;
+const bulleted = (lines: Line[]): string => lines.flatMap((line) => (line ? [`- ${line}`] : [])).join("\n");
+
+/** The rules that the harness enforces, so that the agent breaks none by ignorance. */
+export function describeConstraints({ project, allow, static: checks, ...recipe }: Recipe): string {
+  const forbiddenFiles = [...new Set(checks.forbidden.map(({ path }) => path))];
+  const except = (allowed: string[]): string => (allowed.length > 0 ? ` (allowed: ${code(allowed)})` : "");
+  return `## Rules\n\n${bulleted([
+    project.packageManager && `This project uses ${project.packageManager}. Use it for every install and script.`,
+    recipe.forbiddenCommands.length > 0 && `Never run ${code(recipe.forbiddenCommands)}.`,
+    recipe.forbiddenWorkspaces.length > 0 && `Do not create or use ${code(recipe.forbiddenWorkspaces)}.`,
+    forbiddenFiles.length > 0 &&
+      `Do not create ${code(forbiddenFiles)}. Name new settings in an \`.env.example\`, with no values.`,
+    checks.unchanged.length > 0 && `Do not change ${code(checks.unchanged)}.`,
+    "Write no private key, mnemonic or API token into any file, not even a made-up one.",
+    "Leave `.harness/` alone. Edits there are undone before the checks run.",
+    !allow.scriptChanges.includes("*") &&
+      `Do not change the package scripts that the checks call${except(allow.scriptChanges)}. New scripts and dependencies are fine.`,
+    !allow.testRemovals.includes("*") && `Do not delete or skip existing tests${except(allow.testRemovals)}.`,
+    "Fix errors; do not silence the compiler or the linter.",
+    "Do not commit, push or switch branch. The harness commits your work, less any file that git ignores.",
+  ])}`;
+}
+
+/** What will be measured, in the order in which it runs. */
+export function describeChecks(recipe: Recipe, steps: readonly Step[]): string {
+  const commands = [...recipe.commands, ...steps.flatMap((step) => step.commands ?? [])];
+  const { smoke, server } = recipe;
+  return bulleted([
+    ...[recipe.static, ...steps.flatMap((step) => step.static ?? [])].flatMap(describeStatic),
+    ...commands.map(({ command, expectOutput }) => {
+      const printed = [...(expectOutput?.contains ?? []), ...(expectOutput?.matches ?? []).map((each) => `/${each}/`)];
+      return `\`${command}\` succeeds${printed.length > 0 ? ` and prints ${quoted(printed)}` : ""}.`;
+    }),
+    smoke &&
+      `With \`${server?.command}\` running, each of these opens in a browser with no uncaught exception${smoke.failOnConsoleError ? " or new console error" : ""}:${smoke.routes.map(describeRoute).join("")}`,
+    !!smoke?.forbiddenText.length && `No page shows ${quoted(smoke.forbiddenText)}.`,
+  ]);
+}
+
+function describeStatic({ json, text }: StaticChecks): Line[] {
+  return [
+    ...json.map(({ file, path, equals }) => `In \`${file}\`, \`${path}\` equals ${JSON.stringify(equals)}.`),
+    ...text.flatMap(({ file, contains, notContains, matches }) => [
+      contains.length > 0 && `\`${file}\` contains, exactly: ${quoted(contains)}.`,
+      notContains.length > 0 && `\`${file}\` does not contain ${quoted(notContains)}.`,
+      matches.length > 0 && `\`${file}\` matches ${code(matches)}.`,
+    ]),
+  ];
+}
+
+function describeRoute({ path, visibleText, selectors, steps }: Route): string {
+  const demands = [
+    visibleText.length > 0 && `shows ${quoted(visibleText)}`,
+    selectors.length > 0 && `has ${code(selectors)}`,
+    steps.length > 0 && `passes these steps: ${JSON.stringify(steps)}`,
+  ].filter(Boolean);
+  return `\n  - \`${path}\`${demands.length > 0 ? ` ${demands.join("; ")}` : ""}`;
+}

@@ -1,0 +1,94 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { featureProject, GOOD, subjects, tracked } from "../rig/feature.ts";
+import { until } from "../rig/project.ts";
+
+test("odd names, renames, git rm, symlinks, swaps of file and folder, and submodules are committed as they are", async () => {
+  const names = [
+    "a b.txt",
+    "café.txt",
+    "line\nbreak.txt",
+    "-dash.txt",
+    "app/[id]/(group)/*.tsx",
+    ".env.example",
+    "pages/secrets/page.tsx",
+    "build/config.js",
+  ];
+  const sh = `
+    git mv old.txt new.txt && git rm -q gone.txt && ln -s nowhere dangling && chmod +x build.cjs
+    rm was-file && mkdir was-file && echo 1 > was-file/inner && rm -r was-folder && ln -s src was-folder
+    git init -q "$OUTSIDE/library" && git -C "$OUTSIDE/library" commit -q --allow-empty -m first
+    git -c protocol.file.allow=always submodule add -q "$OUTSIDE/library" lib/library`;
+  const files = { "old.txt": "1", "gone.txt": "1", "was-file": "1", "was-folder/inner": "1" };
+  const project = featureProject({
+    files,
+    turns: [{ write: { ...GOOD.write, ...Object.fromEntries(names.map((name) => [name, "x"])) }, sh }],
+  });
+
+  expect((await project.cli(["run", "--max-attempts", "1"])).code).toBe(0);
+  expect(tracked(project)).toEqual(
+    expect.arrayContaining([...names, "new.txt", "dangling", "was-file/inner", "was-folder", "lib/library"]),
+  );
+  for (const gone of ["old.txt", "gone.txt", "was-folder/inner"]) expect(tracked(project)).not.toContain(gone);
+  expect(project.git("ls-tree", "HEAD", "build.cjs")).toMatch(/^100755/);
+  expect(project.git("status", "--porcelain")).toBe("");
+});
+
+test("a project in a subfolder of a linked worktree, with a failing hook, works from elsewhere", async () => {
+  const project = featureProject({
+    subfolder: "apps/my tides",
+    turns: [{ write: { ...GOOD.write, ".harness/prd.md": "less", "../shared.js": "1" } }],
+  });
+  project.git("worktree", "add", "-q", "-b", "side", join(project.outside, "linked"));
+  project.write({ "../../.git/hooks/pre-commit": "#!/bin/sh\nexit 1\n" });
+  chmodSync(join(project.outside, "project/.git/hooks/pre-commit"), 0o755);
+  project.dir = join(project.outside, "linked/apps/my tides");
+
+  expect((await project.cli(["run", "--workspace", project.dir], { cwd: project.outside })).code).toBe(0);
+  expect(project.git("show", "--name-only", "--format=", "HEAD").split("\n")).toEqual([
+    "apps/my tides/src/tide.js",
+    "apps/shared.js",
+  ]);
+  expect(project.git("status", "--porcelain")).toBe("");
+});
+
+test("a CI checkout works: shallow, detached and with no git identity", async () => {
+  const project = featureProject({ turns: [GOOD] });
+  project.commit({ "second.txt": "" });
+  const clone = join(project.outside, "ci");
+  execFileSync("git", ["clone", "-q", "--depth=1", `file://${project.dir}`, clone], { env: project.env });
+  project.dir = clone;
+  project.git("switch", "-q", "--detach");
+  rmSync(join(project.home, ".gitconfig"));
+  expect((await project.cli(["run"])).code).toBe(0);
+  expect(subjects(project)).toEqual(["harness: run attempt 1 passed"]);
+});
+
+test("a merge in progress, and a folder outside git, are refused with the reason", async () => {
+  const project = featureProject({ turns: [GOOD] });
+  project.git("switch", "-qc", "other");
+  project.commit({ "other.txt": "" });
+  project.git("switch", "-q", "main");
+  project.git("merge", "--no-ff", "--no-commit", "other");
+  expect(await project.cli(["run"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("A merge is in progress"),
+  });
+
+  project.write({ ".git": null, ...GOOD.write });
+  expect(await project.cli(["run"])).toMatchObject({ code: 2, stderr: expect.stringContaining("git init") });
+  expect((await project.cli(["validate"])).code).toBe(0);
+});
+
+test("a second run is refused, and names the first", async () => {
+  const project = featureProject({ turns: [{ hang: true }] });
+  const first = project.start(["run"]);
+  await until(() => project.exists("../hanging"));
+  const second = await project.cli(["run"]);
+  expect(second.code).toBe(2);
+  expect(second.stderr).toContain(`${project.git("branch", "--show-current")} (process ${first.child.pid}`);
+  first.child.kill("SIGINT");
+  expect((await first.done).code).toBe(130);
+});
