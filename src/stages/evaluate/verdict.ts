@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { jsonInText } from "../../core/json-in-text.ts";
 
 const loose = z.string().optional().catch(undefined);
 const issue = z.object({
@@ -50,36 +51,13 @@ export const SAMPLE_VERDICT = JSON.stringify(
   2,
 );
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-/** The places where a verdict may be, most likely first: later text wins, since it is the conclusion. */
-function* candidates(text: string, nested = false): Generator<unknown> {
-  yield parseJson(text);
-  for (const line of text.split("\n").reverse()) {
-    const value = line.startsWith("{") ? (parseJson(line) as { type?: unknown; result?: unknown }) : undefined;
-    if (!nested && value?.type === "result" && typeof value.result === "string") yield* candidates(value.result, true);
-    else yield value;
-  }
-  for (const part of text.split("```").reverse()) {
-    yield parseJson(part.slice(part.indexOf("{"), part.lastIndexOf("}") + 1));
-  }
-  const start = [...text.matchAll(/\{\s*"(?:passed|summary)"/g)].at(-1)?.index;
-  yield parseJson(text.slice(start ?? text.indexOf("{"), text.lastIndexOf("}") + 1));
-}
-
 /** Finds the verdict in an evaluator's output, and ties each issue to one of `ids` where it names one. */
 export function readVerdict(output: string, ids: readonly string[]): Verdict | undefined {
   const known = new Map(ids.map((id) => [id.toLowerCase(), id]));
   const namedIn = (text = ""): string | undefined =>
     [text, ...text.split(/[^\w.-]+/), ...text.split(/\W+/)].map((word) => known.get(word.toLowerCase())).find(Boolean);
 
-  for (const candidate of candidates(output)) {
+  for (const candidate of jsonInText(output)) {
     const { data } = verdict.safeParse(candidate);
     if (!data) continue;
     return {
