@@ -3,6 +3,7 @@ import type { Finding } from "../../core/outcome.ts";
 import { oneLine, slugify } from "../../core/text.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Assertion } from "../../recipe/types.ts";
+import { watchSigner } from "./signer.ts";
 import type { Grade, Grading, Standing, Witness } from "./types.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -36,7 +37,7 @@ export function assertionInput(assertions: readonly Assertion[]): z.ZodType<Asse
 
 export function createScorecard(grading: Grading, assertions: readonly Assertion[], witness: Witness): Scorecard {
   const { session, chain } = grading;
-  const startedAt = Date.now();
+  const signerActed = chain && watchSigner(chain, witness.trail);
   const grades = new Map<string, Grade>();
   const refusals = new Map<string, Standing>();
   const looseFindings: Finding[] = [];
@@ -52,9 +53,9 @@ export function createScorecard(grading: Grading, assertions: readonly Assertion
     }
     const screenshot = await witness.noteReport(assertion);
     const grade = { passed, summary: summary.slice(0, MOST_SUMMARY_LENGTH), evidence: standing.evidence, screenshot };
-    if (!passed || !chain || !assertion.executableWithTestSigner) return void grades.set(assertion.id, grade);
+    if (!passed || !signerActed || !assertion.executableWithTestSigner) return void grades.set(assertion.id, grade);
 
-    const ledger = await chain.signerActed(startedAt);
+    const ledger = await signerActed(assertion);
     const evidence = [...grade.evidence, `mirror node: ${ledger.summary}`];
     if (ledger.holds) {
       session.emit({ type: "chain.activity", message: `${assertion.id}: ${ledger.summary}`, links: ledger.links });
@@ -62,7 +63,7 @@ export function createScorecard(grading: Grading, assertions: readonly Assertion
     }
     const contradiction = `The test signer completed no transaction, although the evaluator saw success: ${grade.summary}`;
     grades.set(assertion.id, { ...grade, passed: false, summary: contradiction, evidence });
-    return `Recorded as a failure: ${ledger.summary}. If you have yet to send the transaction through the app, do that and report again.`;
+    return `Recorded as a failure: ${ledger.summary} If you have yet to send the transaction through the app, do that and report again.`;
   }
 
   const reportInput = z.object({
