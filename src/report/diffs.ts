@@ -1,5 +1,6 @@
 import { parsePatch, type StructuredPatchHunk } from "diff";
 import pLimit from "p-limit";
+import { findSecrets } from "../stages/assert/secrets/rules.ts";
 import { type Repo, splitZ } from "../workspace/repo.ts";
 
 export interface Checkpoint {
@@ -41,11 +42,7 @@ export async function readDiffs(
     const patch = await repo.tryGit([...DIFF_TREE, "-p", parent, commit, "--", ...paths]);
     for (const { oldFileName, newFileName, isDelete, hunks } of parsePatch(patch.stdout.toString())) {
       const file = shown.find(({ path }) => path === (isDelete ? oldFileName : newFileName)?.slice("a/".length));
-      const clean = hunks.map((hunk) => ({
-        ...hunk,
-        lines: hunk.lines.map((line) => line[0] + redact(line.slice(1))),
-      }));
-      if (file) file.hunks = [...(file.hunks ?? []), ...clean];
+      if (file) file.hunks = [...(file.hunks ?? []), ...hunks.map((hunk) => withoutSecrets(hunk, file.path, redact))];
     }
   };
   const limit = pLimit(4);
@@ -84,4 +81,15 @@ function choose(files: readonly FileDiff[], mostLines: number, mostFiles: number
     if (chosen.push(file) >= mostFiles) break;
   }
   return chosen;
+}
+
+/** No checkpoint adds a secret, but one that the project already had can be in a removed or a nearby line. */
+function withoutSecrets(
+  hunk: StructuredPatchHunk,
+  path: string,
+  redact: (text: string) => string,
+): StructuredPatchHunk {
+  const lines = hunk.lines.map((line) => line.slice(0, 1) + redact(line.slice(1)));
+  const [secret] = findSecrets(lines.map((line) => line.slice(1)).join("\n"), path);
+  return { ...hunk, lines: secret ? [` (not shown: these lines hold ${secret.what})`] : lines };
 }

@@ -87,7 +87,8 @@ function apply(run: RunSummary, event: HarnessEvent): void {
     case "agent.started": {
       const call = { role: event.role, model: event.model, attempt: number };
       run.calls.push(call);
-      run.now.agent = { call, startedAt: event.at, toolCalls: 0 };
+      run.now.agent ??= { calls: [], model: event.model, toolCalls: 0 };
+      run.now.agent.calls.push(call);
       break;
     }
     case "agent.activity":
@@ -96,11 +97,9 @@ function apply(run: RunSummary, event: HarnessEvent): void {
       if (event.tool) run.now.agent.toolCalls++;
       break;
     case "agent.finished": {
-      const started = run.now.agent?.call;
-      const call = { role: event.role, model: event.model ?? started?.model, attempt: number, usage: event.usage };
-      if (started?.role === event.role) Object.assign(started, call);
-      else run.calls.push(call);
-      run.now.agent = undefined;
+      const call = run.now.agent?.calls.shift();
+      if (call) Object.assign(call, { model: event.model ?? call.model, usage: event.usage });
+      if (run.now.agent?.calls.length === 0) run.now.agent = undefined;
       break;
     }
     case "command.finished":

@@ -42,7 +42,8 @@ export interface Position {
   attempt?: Attempt;
   stage?: Stage;
   check?: string;
-  agent?: { call: AgentCall; startedAt: string; activity?: string; toolCalls: number };
+  /** Evaluators may work side by side, so several calls can be under way. */
+  agent?: { calls: AgentCall[]; model?: string; activity?: string; toolCalls: number };
 }
 
 /** All that the events of a run say, across its invocations. Every view is drawn from this. */
@@ -50,7 +51,7 @@ export interface RunSummary {
   startedAt: string;
   updatedAt: string;
   /** The start and the end of the latest invocation. */
-  start: EventOf<"run.started"> & { spentBeforeUsd?: number };
+  start: EventOf<"run.started">;
   end?: EventOf<"run.finished">;
   /** Time spent in earlier invocations. */
   earlierMs: number;

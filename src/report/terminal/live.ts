@@ -36,7 +36,7 @@ export function liveText(run: RunSummary, columns: number, now: number): string 
   const { agent, check } = run.now;
   const elapsed = formatDuration(Math.max(1, Math.floor((now - Date.parse(run.start.at)) / 1000)) * 1000);
   const rows: string[] = [];
-  for (const part of [...positionOf(run), agent?.call.model, elapsed.replace(".0s", "s"), spending(run)]) {
+  for (const part of [...positionOf(run), agent?.model, elapsed.replace(".0s", "s"), spending(run)]) {
     if (!part) continue;
     const joined = `${rows.at(-1)} · ${part}`;
     if (rows.length > 0 && stringWidth(joined) <= width) rows[rows.length - 1] = joined;
@@ -51,7 +51,7 @@ export function liveText(run: RunSummary, columns: number, now: number): string 
 
 function spending({ calls, now, start }: RunSummary): string | undefined {
   const before = start.spentBeforeUsd === undefined ? [] : [{ usage: { costUsd: start.spentBeforeUsd } }];
-  const spend = spendOf([...before, ...calls.filter((call) => call !== now.agent?.call)]);
+  const spend = spendOf([...before, ...calls.filter((call) => !now.agent?.calls.includes(call))]);
   if (spend.calls === 0) return undefined;
   const cost = spend.costUsd === undefined ? "cost unknown" : formatCost(spend);
   return start.maxCostUsd ? `${cost} of ${formatUsd(start.maxCostUsd)}` : cost;

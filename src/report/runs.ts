@@ -1,0 +1,66 @@
+import { realpath } from "node:fs/promises";
+import { resolve } from "node:path";
+import { Refusal } from "../core/errors.ts";
+import type { Environment } from "../core/session.ts";
+import { listSome } from "../core/text.ts";
+import { listRuns, readJournal } from "../workspace/journal.ts";
+import { activeRun, type LockHolder } from "../workspace/lock.ts";
+import { runDirOf, stateDirOf } from "../workspace/state.ts";
+import { summarize } from "./fold.ts";
+import type { RunSummary } from "./summary.ts";
+
+export type RunState = "running" | "paused" | "dead" | "finished";
+
+export interface PastRun {
+  runId: string;
+  workspace: string;
+  runDir: string;
+  journal: string;
+  state: RunState;
+  summary: RunSummary;
+}
+
+export interface History {
+  workspace: string;
+  /** A running one first, then the one that something last happened to. */
+  runs: PastRun[];
+  /** The process that holds the worktree, which may not have chosen its run yet. */
+  holder?: LockHolder;
+}
+
+/** Reads a workspace's runs from their journals. It needs no recipe and disturbs no run. */
+export async function readHistory(folder: string | undefined, env: Environment): Promise<History> {
+  const stateDir = await stateDirOf(resolve(folder ?? "."), env);
+  const workspace = await realpath(folder ?? ".");
+  // Asked before and after the journals are read, so that a run that starts or ends meanwhile is not taken for dead.
+  const holderBefore = await activeRun(stateDir);
+  const found: Omit<PastRun, "state">[] = [];
+  for (const { runId, journal } of await listRuns(stateDir)) {
+    const summary = summarize(await readJournal(journal));
+    if (summary) found.push({ runId, workspace, runDir: runDirOf(workspace, runId), journal, summary });
+  }
+  const holder = (await activeRun(stateDir)) ?? holderBefore;
+  const runs = found.map((run) => ({ ...run, state: stateOf(run.summary, run.runId === holder?.runId) }));
+  const rank = ({ state, summary }: PastRun): string => `${Number(state === "running")} ${summary.updatedAt}`;
+  return { workspace, holder, runs: runs.sort((a, b) => (rank(a) > rank(b) ? -1 : 1)) };
+}
+
+function stateOf({ end }: RunSummary, held: boolean): RunState {
+  if (end) return end.result === "paused" ? "paused" : "finished";
+  return held ? "running" : "dead";
+}
+
+/** The latest run, or the one named by its id, its branch, its folder or a part of the first two that fits only it. */
+export function pickRun({ runs, workspace }: History, name: string | undefined): PastRun {
+  const [latest] = runs;
+  if (!latest) throw new Refusal(`No run has been made in ${workspace}. Start one with: hedera-harness run`);
+  if (name === undefined) return latest;
+  const namesOf = ({ runId, summary }: PastRun): string[] => [runId, summary.start.git?.branch ?? runId];
+  const exact = runs.find((run) => namesOf(run).includes(name) || run.runDir === resolve(name));
+  const [match, ...others] = exact ? [exact] : runs.filter((run) => namesOf(run).some((one) => one.includes(name)));
+  if (!match) throw new Refusal(`No run is called "${name}". List the runs with: hedera-harness status`);
+  if (others.length === 0) return match;
+  throw new Refusal(
+    `"${name}" fits several runs. Name one of: ${listSome([match, ...others].map((run) => run.runId))}`,
+  );
+}

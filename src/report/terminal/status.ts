@@ -1,0 +1,89 @@
+import { count, oneLine } from "../../core/text.ts";
+import { explainCost, formatCost, formatUsd, spendOf } from "../cost.ts";
+import type { History, PastRun } from "../runs.ts";
+import { elapsedMs, existingReport, isStarting, nextCommands } from "../status.ts";
+import { attemptCount, commitOf, msBetween, verdictOf } from "../summary.ts";
+import { describeDecision, formatDuration, formatTime, positionOf, shortSha } from "../wording.ts";
+import { findingLines, nextLines, paragraphs, reasonLines, VERDICT_TONES } from "./closing.ts";
+import type { Line } from "./printer.ts";
+
+const MOST_EARLIER = 20;
+
+export function statusLines(history: History, now: string): Line[] {
+  const [latest, ...earlier] = history.runs;
+  const pid = history.holder?.pid;
+  if (isStarting(history)) {
+    return [
+      { text: `A run is running its first checks (process ${pid}).` },
+      ...paragraphs([earlierLines(history.runs)]),
+    ];
+  }
+  if (!latest)
+    return [{ text: `No runs in ${history.workspace}.` }, ...paragraphs([nextLines(["hedera-harness run"])])];
+  const decision = latest.state === "paused" && latest.summary.gates.at(-1)?.decision;
+  return [
+    title(latest, pid),
+    ...factLines(latest, now),
+    ...paragraphs([
+      decision ? [{ text: `  The gate was ${describeDecision(decision)}.` }] : reasonLines(latest.summary),
+      findingLines(latest.summary.open),
+      nextLines(nextCommands(latest)),
+      earlierLines(earlier),
+    ]),
+  ];
+}
+
+function title({ state, summary }: PastRun, pid: number | undefined): Line {
+  const verdict = verdictOf(summary);
+  const words = {
+    running: `running (process ${pid})`,
+    dead: "dead — its process ended without a result, and the work is kept",
+    paused: "paused",
+    finished: `finished — ${verdict.toUpperCase()}`,
+  };
+  return {
+    text: `${summary.start.name}: ${words[state]}`,
+    tone: state === "running" ? "strong" : VERDICT_TONES[verdict],
+  };
+}
+
+function factLines(run: PastRun, now: string): Line[] {
+  const { summary } = run;
+  const { agent, check } = summary.now;
+  const { git, maxCostUsd } = summary.start;
+  const commit = commitOf(summary);
+  const position = [...positionOf(summary), agent?.model].filter(Boolean).join(" · ");
+  const activity = agent?.activity ?? check;
+  const quiet = formatDuration(msBetween(summary.updatedAt, now));
+  const facts = {
+    run: run.runId,
+    branch: git && `${git.branch}${commit ? ` at ${shortSha(commit)}` : ""}`,
+    [run.state === "running" ? "at" : "stopped"]: verdictOf(summary) !== "passed" && position,
+    doing: run.state === "running" && activity && `${oneLine(activity)} (${quiet} ago)`,
+    attempts: `${attemptCount(summary)} judged`,
+    time: formatDuration(elapsedMs(run, now)),
+    cost: explainCost(spendOf(summary.calls)) + (maxCostUsd ? `, limit ${formatUsd(maxCostUsd)}` : ""),
+    report: (summary.end && existingReport(run)) ?? "build it with: hedera-harness report",
+  };
+  return Object.entries(facts).flatMap(([label, value]) => (value ? { text: `  ${label.padEnd(9)} ${value}` } : []));
+}
+
+function earlierLines(runs: readonly PastRun[]): Line[] {
+  if (runs.length === 0) return [];
+  const rows = runs
+    .slice(0, MOST_EARLIER)
+    .map(({ runId, state, summary }) => [
+      formatTime(summary.startedAt),
+      summary.end?.result ?? state,
+      count(attemptCount(summary), "attempt"),
+      formatCost(spendOf(summary.calls)),
+      summary.start.git?.branch ?? runId,
+    ]);
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const rest = runs.length - rows.length;
+  return [
+    { text: "Earlier runs:", tone: "strong" },
+    ...rows.map((row) => ({ text: `  ${row.map((cell, column) => cell.padEnd(width(column))).join("  ")}`.trimEnd() })),
+    ...(rest > 0 ? [{ text: `  and ${rest} more, which --json lists` }] : []),
+  ];
+}
