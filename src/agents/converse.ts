@@ -33,6 +33,7 @@ export async function converse(session: Session, driver: Driver, request: AgentR
       ...request,
       ...(await savePrompt(session, driver, request, resume?.prompt)),
       conversation: resume?.conversation,
+      trustsProject: role !== "evaluator",
       maxCostUsd: maxCostUsd === undefined ? undefined : maxCostUsd - (usage.costUsd ?? 0),
       signal,
     };

@@ -40,7 +40,7 @@ export async function probeAgent(
   if (driver.name === "custom") return undefined;
   const prompt = "Reply with the single word OK.";
   // As an evaluator with no server it has no tools. It runs beside the baseline, so it must leave the project alone.
-  const turn: Turn = { role: "evaluator", label: "probe", prompt, promptFile: "", model, signal };
+  const turn: Turn = { role: "evaluator", label: "probe", prompt, promptFile: "", trustsProject: true, model, signal };
   const untouched: Driver = {
     ...driver,
     env: { HARNESS_ROLE: "probe" },

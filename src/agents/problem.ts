@@ -19,6 +19,7 @@ const WORDING: [Problem["kind"], RegExp][] = [
   ["login", /(status|error):? 401\b|run \/login|token (has )?expired|log ?in again|sign in again/i],
   ["model", /model[_ ]not[_ ]found|(unknown|invalid|unsupported) model|cannot use this model|the selected model/i],
   ["model", /\bmodel\b.{0,80}\b(does not exist|is not (supported|available))/i],
+  ["tools", /required MCP servers? failed/i],
   ["context", /prompt is too long|ran out of room|context[_ ](window|length)/i],
   ["outage", /overloaded|at capacity|high demand|(status|API error):? 5\d\d\b|stream disconnected|connection error/i],
 ];

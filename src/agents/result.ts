@@ -19,7 +19,10 @@ export function problemIn({ process, transcript }: Invocation): Problem | undefi
   if (process.ending !== "exited") return undefined;
   const plain = process.stdout.startsWith("{") ? "" : process.stdout;
   const output = `${plain.trim()}\n${process.stderr.trim()}`.trim();
-  return problemOf(output, plain.length > SHORT_OUTPUT ? "other" : problemOf(output.slice(-300)).kind);
+  return problemOf(
+    output.slice(-2000).split("\n").slice(-3).join("\n"),
+    plain.length > SHORT_OUTPUT ? "other" : undefined,
+  );
 }
 
 /** The fault, if the problem is one that no repair can cure. */
@@ -35,16 +38,17 @@ export function faultFor(
   });
   const variable = role === "evaluator" ? "HARNESS_EVAL_MODEL" : "HARNESS_MODEL (or HARNESS_FIX_MODEL, for repairs)";
   const { resetsAt } = problem;
-  const until = resetsAt && Number.isFinite(resetsAt) ? ` resets at ${new Date(resetsAt).toISOString()}` : " resets";
+  const known = resetsAt !== undefined && !Number.isNaN(new Date(resetsAt).getTime());
+  const until = known ? ` at ${new Date(resetsAt).toISOString()}` : "";
   switch (problem.kind) {
     case "login":
-      return fault("is not logged in", `Log in with ${driver.login}, or correct its API key`);
+      return fault("is not logged in", `Log in (${driver.login}) or correct its API key`);
     case "credit":
       return fault("is out of credit", "Add credit to the account");
     case "model":
       return fault(`cannot use ${model ? `the model ${model}` : "its model"}`, `Set ${variable} to a model you have`);
     case "limit":
-      return fault("hit a rate limit", `Wait until the limit${until} (or raise HARNESS_RATE_LIMIT_WAIT_S)`);
+      return fault("hit a rate limit", `Wait until the limit resets${until} (or raise HARNESS_RATE_LIMIT_WAIT_S)`);
     case "outage":
       return fault("found its service overloaded or out of reach", "Check the connection and the service's status");
     case "context":

@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import { readText } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
 import { booleanAt, type Driver, flag, hookCommand, PRESET_TIMEOUT_MS, type Turn, writePrivate } from "./driver.ts";
 
@@ -11,7 +13,7 @@ export function writeMcpConfig(session: Session, { label, mcp = {} }: Turn): Pro
   return writePrivate(session, `${label}.mcp.json`, { mcpServers: Object.fromEntries(servers) });
 }
 
-function permissions({ role, mcp = {} }: Turn): string[] {
+function permissions({ role, trustsProject, mcp = {} }: Turn): string[] {
   const servers = Object.keys(mcp).map((name) => `mcp__${name}`);
   // Bypassing permissions is refused to root and can be forbidden by policy. This mode works for everyone.
   if (role === "generator") {
@@ -21,8 +23,8 @@ function permissions({ role, mcp = {} }: Turn): string[] {
   return [
     ...["--permission-mode", "dontAsk", "--tools", tools.join(",")],
     ...flag("--allowedTools", [...tools, ...servers].join(",") || undefined),
-    // The project's settings, instructions and skills may be the generator's work.
-    ...["--setting-sources", "user", "--strict-mcp-config", "--disable-slash-commands"],
+    ...["--strict-mcp-config", "--disable-slash-commands"],
+    ...(trustsProject ? [] : ["--setting-sources", "user"]),
   ];
 }
 
@@ -34,6 +36,12 @@ function settings({ role, hook }: Turn): object {
     disableAllHooks: false,
     hooks: { PreToolUse: [{ hooks: [{ type: "command", command: hookCommand(hook) }] }] },
   };
+}
+
+async function projectHasCredentials(workspace: string): Promise<boolean> {
+  const files = ["settings.json", "settings.local.json"].map((name) => readText(join(workspace, ".claude", name)));
+  const keys = (await Promise.all(files)).join().match(/\w+/g) ?? [];
+  return keys.some((key) => key === "apiKeyHelper" || CREDENTIALS.test(key));
 }
 
 export function claudeDriver(session: Session): Driver {
@@ -73,6 +81,9 @@ export function claudeDriver(session: Session): Driver {
     },
     async isLoggedIn(ask) {
       if (Object.entries(session.env).some(([name, value]) => value && CREDENTIALS.test(name))) return true;
+      // `auth status` does not read the project's settings, and neither does the evaluator.
+      const evaluates = session.recipe.evaluator && !session.recipe.evaluator.command;
+      if (!evaluates && (await projectHasCredentials(session.workspace))) return undefined;
       return booleanAt("loggedIn", (await ask("auth", "status")).stdout);
     },
   };

@@ -30,12 +30,12 @@ function config({ role, hook, system, mcp = {} }: Turn): string[] {
 export function codexDriver(session: Session): Driver {
   const { env, workspace } = session;
 
-  function access({ role, hook }: Turn): string[] {
+  function access({ role, hook, trustsProject }: Turn): string[] {
     // The sandbox would keep an install from the network and from its cache.
     const unconfined = ["--dangerously-bypass-approvals-and-sandbox"];
     if (role === "generator") return hook ? [...unconfined, "--dangerously-bypass-hook-trust"] : unconfined;
     // Away from the project, an evaluator meets none of the configuration, instructions or skills planted there.
-    return ["--sandbox", "read-only", ...(role === "evaluator" ? ["--cd", parse(workspace).root] : [])];
+    return ["--sandbox", "read-only", ...(trustsProject ? [] : ["--cd", parse(workspace).root])];
   }
 
   return {

@@ -33,7 +33,7 @@ export function customDriver(session: Session, block: CommandBlock, role: Role, 
     takesSystem: false,
     timeoutMs: block.timeoutMs ?? DEFAULT_TIMEOUT_MS,
     install: `install it, or correct ${key}.command in the recipe`,
-    login: "the login command of the agent behind it",
+    login: "to the agent behind it",
     async launch(turn) {
       const [url] = Object.values(turn.mcp ?? {});
       const mcpConfig = url && (await writeMcpConfig(session, turn));

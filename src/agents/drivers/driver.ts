@@ -11,6 +11,8 @@ export interface Turn extends Omit<AgentRequest, "resume"> {
   conversation?: string;
   /** A file that holds `prompt`. */
   promptFile: string;
+  /** The project's settings for the agent apply. They must not when they may be the generator's work. */
+  trustsProject: boolean;
 }
 
 export interface Launch {
