@@ -24,8 +24,10 @@ export interface History {
   workspace: string;
   /** A running one first, then the one that something last happened to. */
   runs: PastRun[];
-  /** The process that holds the worktree, which may not have chosen its run yet. */
+  /** The process that holds the worktree. */
   holder?: LockHolder;
+  /** The holder has recorded nothing here: it is still in preflight, or at work on another project of the worktree. */
+  starting: boolean;
 }
 
 /** Reads a workspace's runs from their journals. It needs no recipe and disturbs no run. */
@@ -40,9 +42,12 @@ export async function readHistory(folder: string | undefined, env: Environment):
     if (summary) found.push({ runId, workspace, runDir: runDirOf(workspace, runId), journal, summary });
   }
   const holder = (await activeRun(stateDir)) ?? holderBefore;
-  const runs = found.map((run) => ({ ...run, state: stateOf(run.summary, run.runId === holder?.runId) }));
+  const isHeld = ({ runId, summary }: Omit<PastRun, "state">): boolean =>
+    runId === holder?.runId && summary.start.at >= holder.startedAt;
+  const runs = found.map((run) => ({ ...run, state: stateOf(run.summary, isHeld(run)) }));
+  const starting = holder !== undefined && !found.some(isHeld);
   const rank = ({ state, summary }: PastRun): string => `${Number(state === "running")} ${summary.updatedAt}`;
-  return { workspace, holder, runs: runs.sort((a, b) => (rank(a) > rank(b) ? -1 : 1)) };
+  return { workspace, holder, starting, runs: runs.sort((a, b) => (rank(a) > rank(b) ? -1 : 1)) };
 }
 
 function stateOf({ end }: RunSummary, held: boolean): RunState {

@@ -10,20 +10,11 @@ export function statusJson(history: History, now: string): object {
   const runs = history.runs.map((run) => runJson(run, now));
   return {
     v: EVENT_VERSION,
-    state: overallState(history),
+    state: history.starting ? "running" : (history.runs[0]?.state ?? "none"),
     pid: history.holder?.pid ?? null,
     run: runs[0] ?? null,
     runs,
   };
-}
-
-/** A process that holds the worktree and has not said which run it is on is still loading and checking. */
-export function isStarting({ holder }: History): boolean {
-  return holder !== undefined && holder.runId === undefined;
-}
-
-function overallState(history: History): string {
-  return isStarting(history) ? "running" : (history.runs[0]?.state ?? "none");
 }
 
 export function elapsedMs({ state, summary }: PastRun, now: string): number {

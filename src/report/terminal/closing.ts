@@ -89,7 +89,8 @@ export function gateLines({ id, type, title, lines, options, commit }: Gate): Li
 }
 
 function facts(run: RunSummary): Record<string, string | number | boolean | undefined> {
-  const { git, runDir, spentBeforeUsd } = run.start;
+  const { mode, git, runDir, spentBeforeUsd } = run.start;
+  const isRun = mode === "run";
   const paths = reportPaths(runDir);
   const spend = spendOf(run.calls);
   const before = spentBeforeUsd === undefined ? "" : ` this time, ${formatUsd(spentBeforeUsd)} before`;
@@ -99,10 +100,10 @@ function facts(run: RunSummary): Record<string, string | number | boolean | unde
     branch: git?.branch,
     base: git?.baseBranch,
     commit: commitOf(run),
-    attempts: git && attemptCount(run),
-    cost: git || spend.calls > 0 ? explainCost(spend) + before : undefined,
+    attempts: isRun ? attemptCount(run) : undefined,
+    cost: isRun || spend.calls > 0 ? explainCost(spend) + before : undefined,
     time: run.end && formatDuration(run.end.durationMs),
-    report: git && paths.json,
+    report: isRun ? paths.json : undefined,
     html: paths.html,
   };
 }

@@ -82,10 +82,10 @@ function result(passed: boolean, text: string): Line {
   return passed ? { text: `  ✓ ${text}` } : { text: `  ✗ ${text}`, tone: "bad" };
 }
 
-function opening({ name, git, cycle, agent, maxAttempts, maxCostUsd }: EventOf<"run.started">): string {
-  if (!git) return `Validating ${name}`;
+function opening({ mode, name, git, cycle, agent, maxAttempts, maxCostUsd }: EventOf<"run.started">): string {
+  if (mode !== "run") return `Validating ${name}`;
   const budget = `up to ${count(maxAttempts, "attempt")}${maxCostUsd ? ` and ${formatUsd(maxCostUsd)}` : ""}`;
-  return `${cycle > 0 ? "Continuing" : "Starting"} ${name} on ${git.branch} (${agent}, ${budget})`;
+  return `${cycle > 0 ? "Continuing" : "Starting"} ${name}${git ? ` on ${git.branch}` : ""} (${agent}, ${budget})`;
 }
 
 function generation({ now: { attempt } }: RunSummary): string {

@@ -1,7 +1,7 @@
 import { count, oneLine } from "../../core/text.ts";
 import { explainCost, formatCost, formatUsd, spendOf } from "../cost.ts";
 import type { History, PastRun } from "../runs.ts";
-import { elapsedMs, existingReport, isStarting, nextCommands } from "../status.ts";
+import { elapsedMs, existingReport, nextCommands } from "../status.ts";
 import { attemptCount, commitOf, msBetween, verdictOf } from "../summary.ts";
 import { describeDecision, formatDuration, formatTime, positionOf, shortSha } from "../wording.ts";
 import { findingLines, nextLines, paragraphs, reasonLines, VERDICT_TONES } from "./closing.ts";
@@ -12,9 +12,9 @@ const MOST_EARLIER = 20;
 export function statusLines(history: History, now: string): Line[] {
   const [latest, ...earlier] = history.runs;
   const pid = history.holder?.pid;
-  if (isStarting(history)) {
+  if (history.starting) {
     return [
-      { text: `A run is running its first checks (process ${pid}).` },
+      { text: `A run is running in this checkout (process ${pid}), and has recorded nothing here yet.` },
       ...paragraphs([earlierLines(history.runs)]),
     ];
   }
