@@ -3,7 +3,6 @@ import { isDeepStrictEqual } from "node:util";
 import { relativePath } from "../core/files.ts";
 import type { Step } from "../core/step.ts";
 import { count, oneLine } from "../core/text.ts";
-import { staticChecksOf } from "./check-files.ts";
 import { readContract } from "./contract.ts";
 import { DEFAULTS } from "./defaults.ts";
 import type { FileName, NamedFiles } from "./named-files.ts";
@@ -11,6 +10,7 @@ import { commandsFile } from "./schema/commands.ts";
 import type { Spec } from "./schema/spec.ts";
 import { staticFile } from "./schema/static.ts";
 import type { SpecFile } from "./spec-file.ts";
+import { staticChecksOf } from "./static-checks.ts";
 import type { Contract } from "./types.ts";
 
 interface Entry {

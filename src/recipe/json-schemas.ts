@@ -17,28 +17,18 @@ const FORMATS = {
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
 /** Tells editors what the loader also takes: annotations in any block, and bare text for a list of one. */
-function toJsonSchema(format: z.ZodType): JsonSchema {
-  return z.toJSONSchema(format, {
-    io: "input",
-    target: "draft-7",
-    unrepresentable: "any",
-    override({ jsonSchema }) {
-      if (jsonSchema.additionalProperties === false) jsonSchema.patternProperties = { [ANNOTATION.source]: {} };
-      const item = jsonSchema.type === "array" ? (jsonSchema.items as JsonSchema | undefined) : undefined;
-      if (item && [item, ...(item.anyOf ?? [])].some(({ type }) => type === "string")) {
-        jsonSchema.anyOf = [{ type: "array", items: item }, { type: "string" }];
-        delete jsonSchema.type;
-        delete jsonSchema.items;
-      }
-    },
-  });
+function loosen(_key: string, schema: JsonSchema | null): unknown {
+  if (schema?.additionalProperties === false) return { ...schema, patternProperties: { [ANNOTATION.source]: {} } };
+  const item = schema?.type === "array" ? (schema.items as JsonSchema | undefined) : undefined;
+  const ofText = item && [item, ...(item.anyOf ?? [])].some(({ type }) => type === "string");
+  return ofText ? { ...schema, type: ["array", "string"] } : schema;
 }
 
 /** The text of each file in `schemas/`, by name. */
 export function jsonSchemas(): Record<string, string> {
-  const texts = Object.entries(FORMATS).map(([name, format]) => [
-    `${name}.json`,
-    `${JSON.stringify(toJsonSchema(format), null, 2)}\n`,
-  ]);
+  const texts = Object.entries(FORMATS).map(([name, format]) => {
+    const schema = z.toJSONSchema(format, { io: "input", target: "draft-7", unrepresentable: "any" });
+    return [`${name}.json`, `${JSON.stringify(schema, loosen, 2)}\n`];
+  });
   return Object.fromEntries(texts);
 }

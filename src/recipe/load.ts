@@ -1,11 +1,11 @@
-import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { type Diagnostic, Refusal } from "../core/errors.ts";
 import { ifMissing } from "../core/files.ts";
 import { count, slugify } from "../core/text.ts";
 import { agentsOf } from "./agent-blocks.ts";
-import { joinStaticChecks, readSmoke } from "./check-files.ts";
+import { readApp } from "./app.ts";
+import { chainOf } from "./chain-block.ts";
 import { baselineOf, DEFAULT_RECIPE, DEFAULTS, otherManagersCommands, projectOf } from "./defaults.ts";
 import { isError } from "./document.ts";
 import { readIncrements } from "./increments.ts";
@@ -16,10 +16,9 @@ import { governanceConfig } from "./schema/governance.ts";
 import { skillKeys } from "./schema/skills.ts";
 import type { Spec } from "./schema/spec.ts";
 import { staticFile } from "./schema/static.ts";
-import { listScripts } from "./scripts.ts";
-import { findBuild, findServers } from "./server.ts";
 import { readSpecFile, type SpecFile } from "./spec-file.ts";
-import type { Command, Project, Recipe, Server } from "./types.ts";
+import { joinStaticChecks } from "./static-checks.ts";
+import type { Command, Recipe } from "./types.ts";
 import { createNamer } from "./unique-names.ts";
 
 export interface LoadOptions {
@@ -44,7 +43,7 @@ export async function inspectRecipe(options: LoadOptions): Promise<{ recipe?: Re
   const { workspace, path = join(workspace, DEFAULT_RECIPE), missingFiles = "error" } = options;
   const file = await readSpecFile(path, workspace);
   const files = new NamedFiles(file, workspace, missingFiles);
-  const recipe = file.document.value && (await assemble(file, file.document.value, files, { path, workspace }));
+  const recipe = file.document.value && (await assemble(file, file.document.value, files, path));
   return { recipe, diagnostics: files.diagnostics() };
 }
 
@@ -55,44 +54,20 @@ export async function loadRecipe(options: LoadOptions): Promise<{ recipe: Recipe
   return { recipe, warnings: diagnostics };
 }
 
-async function assemble(
-  file: SpecFile,
-  spec: Spec,
-  files: NamedFiles,
-  { path, workspace }: { path: string; workspace: string },
-): Promise<Recipe> {
+async function assemble(file: SpecFile, spec: Spec, files: NamedFiles, path: string): Promise<Recipe> {
   const named = (key: "static" | "commands"): FileName => {
     const given = spec.validators[key];
     return given ? { path: given, key: ["validators", key] } : { path: DEFAULTS[key] };
   };
   const name = spec.name ?? "";
-  const project = projectOf(spec, await detectProject(workspace));
-  const governance = governanceConfig(spec);
+  const project = projectOf(spec, await detectProject(files.workspace));
   const { increments, contract } = await readIncrements(file, spec, files);
   const checks = await files.document(named("static"), staticFile);
   const listed = (await files.document(named("commands"), commandsFile))?.value;
-  const smokePath = spec.validators.playwright;
-  const browser = smokePath
-    ? await readSmoke(files, { path: smokePath, key: ["validators", "playwright"] })
-    : undefined;
-
-  let server = browser?.server;
-  if (spec.validator?.enabled && !smokePath && !file.document.broken.has("validators")) {
-    server = await serverFromScripts(workspace, project);
-    const knowable = files.missingFiles === "error" || existsSync(join(workspace, "package.json"));
-    if (!server && !file.planned && knowable) {
-      const advice = "Set validators.playwright to a smoke file with server.command and server.url";
-      file.document.report(
-        ["validator"],
-        `the evaluator needs a server, and package.json has no dev, start or serve script. ${advice}`,
-      );
-    }
-  }
-
+  const app = await readApp(file, spec, files, project);
   const baseline = baselineOf(spec).map(createNamer());
   const unique = createNamer();
   const commands = checkCommands(baseline, listed?.commands).map(unique);
-  const chain = spec.chainValidation;
   const forbiddenCommands = spec.constraints.forbiddenCommands ?? otherManagersCommands(project);
   const promptOverrides = await readPromptOverrides(file.root, files);
   return {
@@ -110,8 +85,7 @@ async function assemble(
     baseline,
     commands,
     static: joinStaticChecks(spec, project, checks?.value),
-    server,
-    smoke: browser?.smoke,
+    ...app,
     allow: spec.allow,
     project,
     forbiddenWorkspaces: spec.constraints.forbiddenWorkspaces,
@@ -119,8 +93,8 @@ async function assemble(
     templateMetadata: spec.templateMetadata,
     promptOverrides,
     skills: pick(spec, skillKeys.shape),
-    chain: chain && { ...chain, deploy: { commands: chain.deploy.commands.map(createNamer()) } },
-    governance,
+    ...chainOf(file, spec, increments),
+    governance: governanceConfig(spec),
   };
 }
 
@@ -132,15 +106,6 @@ function pick<Key extends keyof Spec>(spec: Spec, shape: Record<Key, unknown>): 
 function checkCommands(baseline: Command[], listed = baseline): Command[] {
   const isInstall = ({ name }: Command): boolean => name === "install";
   return listed.some(isInstall) ? listed : [...baseline.filter(isInstall), ...listed];
-}
-
-/** No check is known to build the app, so a server that needs a build gets one of its own. */
-async function serverFromScripts(workspace: string, project: Project): Promise<Server | undefined> {
-  const scripts = await listScripts(workspace, project);
-  const { live, built } = findServers(scripts);
-  const build = findBuild(scripts);
-  if (live || !built || !build) return live ?? built;
-  return { ...built, command: `${build.command} && ${built.command}`, timeoutMs: 600_000 };
 }
 
 async function readPromptOverrides(root: string, files: NamedFiles): Promise<Record<string, string>> {

@@ -19,7 +19,7 @@ export class NamedFiles {
 
   constructor(
     private readonly spec: SpecFile,
-    private readonly workspace: string,
+    readonly workspace: string,
     readonly missingFiles: "error" | "ignore",
   ) {
     this.sources = [spec.document];

@@ -136,5 +136,7 @@ export interface Recipe {
   promptOverrides: Record<string, string>;
   skills: SkillsConfig;
   chain?: ChainConfig;
+  /** The variable that holds the operator's key, also when the chain block is off. */
+  secretNames: string[];
   governance: GovernanceConfig;
 }

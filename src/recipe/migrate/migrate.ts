@@ -18,7 +18,7 @@ import { type Spec, specFile } from "../schema/spec.ts";
 import { readSpecFile } from "../spec-file.ts";
 import { parseSyntax } from "../syntax.ts";
 import type { Project } from "../types.ts";
-import { liftKey, replaceKey, setFirstKey } from "./yaml-edits.ts";
+import { hasKey, liftKey, replaceKey, setFirstKey } from "./yaml-edits.ts";
 
 const TARGET = 2;
 const OLD_LOGS = { jsonl: ".harness/runs/harness.log.jsonl", notes: ".harness/runs/harness-notes.md" };
@@ -56,7 +56,9 @@ function meaningOf(text: string, project: Project): unknown {
   const ignored = new Set(["schemaVersion", "extend", ...defaulted.map(([key]) => key)]);
   const meaning = { ...spec, ...agentsOf(spec), baseline: baselineOf(spec) };
   const without = (block: object, prefix: string): object =>
-    Object.fromEntries(Object.entries(block).filter(([key]) => !ignored.has(prefix + key)));
+    Object.fromEntries(
+      Object.entries(block).filter(([key, value]) => value !== undefined && !ignored.has(prefix + key)),
+    );
   return {
     ...without(meaning, ""),
     validators: without(spec.validators, "validators."),
@@ -101,12 +103,8 @@ function migrateText(original: string, spec: Spec, project: Project): Pick<Migra
     const parent = path.length > 1 ? path[0] : undefined;
     if (!keysUnder(parent).includes(path.at(-1) ?? "")) continue;
     const emptiesParent = parent && keysUnder(parent).every((sibling) => verdicts[`${parent}.${sibling}`]);
-    const removed =
-      equal &&
-      (emptiesParent
-        ? tryEdit(replaceKey(text, [parent])) ||
-          notes.some((earlier) => earlier.action === "removed" && earlier.key.startsWith(`${parent}.`))
-        : tryEdit(replaceKey(text, path, key === "generator" ? agentLine : [])));
+    if (equal) tryEdit(replaceKey(text, emptiesParent ? [parent] : path, key === "generator" ? agentLine : []));
+    const removed = !hasKey(text, path);
     if (removed) note("removed", key, key === "generator" ? `the same as agent: ${preset}` : "equal to the default");
     else
       note(

@@ -24,6 +24,10 @@ function findEntry(text: string, path: readonly string[]): Entry | undefined {
   return { pair, inFlow: holder.flow === true, start, end, indent: keyStart - start };
 }
 
+export function hasKey(text: string, path: readonly string[]): boolean {
+  return findEntry(text, path) !== undefined;
+}
+
 /** Each comment in a piece of YAML, from the parser's own tokens, since a `#` may also be part of a value. */
 function commentsIn(yaml: string): string[] {
   const comments: { offset: number; source: string }[] = [];

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { messageOf } from "../../core/errors.ts";
 
-/** Text that may be empty, also where YAML read it as a number or a boolean: `name: 2048`, `command: true`. */
+const filled = z.string().regex(/\S/, "must not be empty");
+
+/** Text, also where YAML read it as a number or a boolean: `name: 2048`, `command: true`. */
 const asText = (value: unknown): unknown =>
   typeof value === "number" || typeof value === "boolean" ? String(value) : value;
 export const anyText = z.preprocess(asText, z.string());
-export const text = z.preprocess(asText, z.string().regex(/\S/, "must not be empty"));
+export const text = z.preprocess(asText, filled);
 
 const unquoteNumber = (value: unknown): unknown =>
   typeof value === "string" && /^\s*[-+]?\d+(_\d{3})*(\.\d+)?(e\+?\d+)?\s*$/i.test(value)
@@ -27,16 +29,15 @@ export const unquoteFlag = (value: unknown): unknown =>
   typeof value === "string" ? (BOOLEANS.get(value.trim().toLowerCase()) ?? value) : value;
 export const flag = z.preprocess(unquoteFlag, z.boolean());
 
-/** A path or glob, with forward slashes however it was typed. */
-export const path = z
-  .preprocess(
-    (value) => (typeof value === "number" ? String(value) : value),
-    z.string().regex(/\S/, "must not be empty"),
-  )
-  .transform((value) => value.trim().replace(/\\+/g, "/"));
+function pathField(tidy: (path: string) => string): z.ZodType<string> {
+  const written = filled.overwrite((value) => tidy(value.trim().replace(/\\+/g, "/")));
+  return z.preprocess((value) => (typeof value === "number" ? String(value) : value), written);
+}
 
+/** A path or glob, with forward slashes however it was typed. */
+export const path = pathField(String);
 /** A path or glob in the workspace, in the form that git reports. */
-export const workspacePath = path.transform((value) => value.replace(/^(\.\/)+(?=.)/, ""));
+export const workspacePath = pathField((value) => value.replace(/^(\.\/)+(?=.)/, ""));
 
 export const regex = text.superRefine((source, context) => {
   try {

@@ -35,7 +35,11 @@ const baseline = z.strictObject({ commands: list(command).describe("One of them 
 
 const allowance = z.union([z.boolean().transform((all) => (all ? ["*"] : [])), paths]).default([]);
 
-const switchedOff = z.looseObject({ enabled: z.preprocess(unquoteFlag, z.literal(false)) });
+/** Of a chain block that is off, only the name of the key's variable is read, since the key stays a secret. */
+const switchedOff = z.object({
+  enabled: z.preprocess(unquoteFlag, z.literal(false)),
+  operator: z.object({ privateKeyEnv: z.string() }).optional().catch(undefined),
+});
 
 /** Each key stands alone, so that one bad key does not hide the problems of the others. */
 export const specFile = z.strictObject({
@@ -87,7 +91,7 @@ export const specFile = z.strictObject({
     .prefault({}),
   templateMetadata: z.record(z.string(), z.unknown()).default({}),
   chainValidation: z
-    .union([switchedOff.transform(() => undefined), z.literal(false).transform(() => undefined), chainValidation])
+    .union([switchedOff, z.literal(false).transform(() => undefined), chainValidation])
     .optional()
     .describe("Gives the checks a funded test account."),
   logging: z.unknown().optional().meta({ deprecated: true }),

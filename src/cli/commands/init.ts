@@ -1,0 +1,41 @@
+import { relative, resolve } from "node:path";
+import { FaultError } from "../../core/errors.ts";
+import { EXIT_CODES } from "../../core/events.ts";
+import { type InitOptions, type InitResult, initProject } from "../../init/init.ts";
+import { DEFAULT_RECIPE } from "../../recipe/defaults.ts";
+import { shellWord } from "../../recipe/project.ts";
+import { plain } from "../../report/plain.ts";
+import { interruptSignal } from "../interrupt.ts";
+
+type Flags = Omit<InitOptions, "skills"> & { skills?: string };
+
+function nextSteps(target: string, { recipe, brief, isRepository }: InitResult): string[] {
+  const folder = relative(process.cwd(), target);
+  const argument = recipe === DEFAULT_RECIPE ? "" : ` ${recipe}`;
+  return [
+    ...(folder ? [`cd ${shellWord(folder)}`] : []),
+    ...(isRepository ? [] : ['git init && git add -A && git commit -m "Start"']),
+    `$EDITOR ${brief}`,
+    `npx hedera-harness doctor${argument}`,
+    `npx hedera-harness run${argument}`,
+  ];
+}
+
+export default async function init(dir: string | undefined, flags: Flags): Promise<number> {
+  const target = resolve(dir ?? ".");
+  const skills = [...new Set(flags.skills?.split(/[,\s]+/).filter(Boolean))];
+  const say = (line: string): void => console.log(plain(line));
+  const signal = interruptSignal();
+
+  try {
+    const context = { cwd: process.cwd(), env: process.env, signal, say };
+    const result = await initProject(target, { ...flags, skills }, context);
+    say(["", "Next:", ...nextSteps(target, result).map((step) => `  ${step}`)].join("\n"));
+    if (result.fault) throw new FaultError(result.fault);
+    return 0;
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    say("Interrupted. Run init again to finish.");
+    return EXIT_CODES.interrupted;
+  }
+}
