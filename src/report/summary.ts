@@ -93,7 +93,9 @@ export function finishedAttempts(run: RunSummary): (Attempt & { end: EventOf<"at
 
 /** The number of the last attempt that reached a verdict. */
 export function attemptCount(run: RunSummary): number {
-  return run.attempts.findLast((attempt) => attempt.end)?.number ?? 0;
+  const last = run.attempts.at(-1);
+  // Counted back from one that was cut short, since the earlier ones may be in another invocation or another clone.
+  return last ? Math.max(0, last.number - (last.end ? 0 : 1)) : 0;
 }
 
 /** The commit that the verdict belongs to, or failing a verdict, the last checkpoint. */

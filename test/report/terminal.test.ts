@@ -61,10 +61,10 @@ test("the live view shows where the run is, and fits any width", () => {
   const run = summarize(journal.events);
   const at = (columns) => liveText(run, columns, Date.parse(run.start.at) + 425_000);
   expect(at(100)).toBe(
-    "step 1/2 · attempt 2 · GENERATE · sonnet · 7m 05s · $3.50 of $20.00\n  Edit 潮汐表潮汐表潮汐表.tsx",
+    "step 1/2 · attempt 2 · GENERATE · sonnet · 7m 05s · $3.50 of $20.00\n   Edit 潮汐表潮汐表潮汐表.tsx",
   );
   expect(at(30)).toContain("$3.50 of $20.00");
   for (let columns = 6; columns < 80; columns++) {
-    for (const line of `⠋ ${at(columns)}`.split("\n")) expect(stringWidth(line)).toBeLessThan(columns);
+    for (const line of `⠋  ${at(columns)}`.split("\n")) expect(stringWidth(line)).toBeLessThan(columns);
   }
 });

@@ -46,7 +46,7 @@ export function liveText(run: RunSummary, columns: number, now: number): string 
   return [
     ...rows.map((row) => paint({ text: fit(row, width) })),
     ...(action ? [paint({ text: fit(action, width), tone: "dim" })] : []),
-  ].join("\n  ");
+  ].join("\n   ");
 }
 
 function spending({ calls, now, start }: RunSummary): string | undefined {
