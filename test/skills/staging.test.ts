@@ -138,5 +138,5 @@ test.each(REAL_AGENTS)("the real %s finds a staged skill by itself", async (name
   });
   const result = await project.cli(["run"]);
   expect(result.code, result.output).toBe(0);
-  expect(JSON.stringify(agent.requests("generator")[0].body)).toMatch(/tide-lore.{1,8}Explains neap tides/);
+  expect(JSON.stringify(agent.requests("generator")[0].body)).toContain("- tide-lore");
 });

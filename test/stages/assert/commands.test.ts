@@ -2,13 +2,12 @@ import { chmodSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findProgram } from "../../../src/process/program.ts";
+import { ofType, openIds } from "../../rig/feature.ts";
 import { createProject, tempDir, writeFiles } from "../../rig/project.ts";
 
 const checks = (...commands) => ({ ".harness/validators/yarn.json": { commands } });
-const results = ({ events }) =>
-  Object.fromEntries(
-    events.filter(({ type }) => type === "check.finished").map(({ check, result }) => [check, result]),
-  );
+const results = (result) =>
+  Object.fromEntries(ofType(result, "check.finished").map((event) => [event.check, event.result]));
 
 test("quick commands all report, with the real error and its place, and the build is spared", async () => {
   const failing = `for (let i = 0; i < 3000; i++) { console.error("warning: old " + i); console.log("step " + i); }
@@ -35,12 +34,7 @@ test("quick commands all report, with the real error and its place, and the buil
   });
   const result = await project.cli(["validate", "--json"]);
   expect(result.code).toBe(1);
-  expect(result.open.map(({ id }) => id)).toEqual([
-    "command:types",
-    "command:late",
-    "command:none-ran",
-    "command:quotes",
-  ]);
+  expect(openIds(result)).toEqual(["command:types", "command:late", "command:none-ran", "command:quotes"]);
   expect(result.open[0]).toMatchObject({
     file: "web/app/page.ts",
     line: 4,
@@ -74,7 +68,7 @@ test("a program that went with a dependency that the agent removed is a finding"
     turns: [{ write: { "package.json": { scripts } } }],
   });
   const result = await project.cli(["run", "--json"]);
-  expect([result.code, result.open.map(({ id }) => id)]).toEqual([1, ["command:lint"]]);
+  expect([result.code, openIds(result)]).toEqual([1, ["command:lint"]]);
 });
 
 test("a failing baseline shows its output and calls no agent", async () => {

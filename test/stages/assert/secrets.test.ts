@@ -2,11 +2,12 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { notices, ofType } from "../../rig/feature.ts";
 import { createProject } from "../../rig/project.ts";
 import { hex, letters, mnemonic, pem } from "./samples.ts";
 
 const ids = (findings) => findings.map(({ id }) => id).sort();
-const firstAttempt = (result) => result.events.find(({ type }) => type === "attempt.finished").open;
+const firstAttempt = (result) => ofType(result, "attempt.finished")[0].open;
 
 test("a secret in any changed file is a finding that reaches no commit, prompt or output", async () => {
   const [operatorKey, token, pemKey] = [hex("operator"), `ghp_${letters("token", 36)}`, pem()];
@@ -103,7 +104,7 @@ test("validate fails on a secret that is not yet committed, and remarks on one t
   project.write({ "new.ts": key(2), ".env": "A=1", "node_modules/a/index.js": key(3) });
   const inGit = await project.cli(["validate", "--json"]);
   expect(ids(inGit.open)).toEqual(["secret-pattern:hex-private-key:new.ts"]);
-  expect(inGit.events.filter(({ kind }) => kind === "review")).toHaveLength(2);
+  expect(notices(inGit, "review")).toHaveLength(2);
 
   rmSync(join(project.dir, ".git"), { recursive: true });
   const files = (await project.cli(["validate", "--json"])).open.map(({ file }) => file);

@@ -1,10 +1,11 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { notices, ofType, openIds } from "../../rig/feature.ts";
 import { createProject } from "../../rig/project.ts";
 
 const STATIC = ".harness/validators/static.json";
-const ids = (result) => result.open.map(({ id }) => id).sort();
+const ids = (result) => openIds(result).sort();
 
 test("every static failure is reported at once, and no command runs", async () => {
   const project = createProject({
@@ -53,10 +54,8 @@ test("every static failure is reported at once, and no command runs", async () =
     "text-missing:none.md",
     "text:README.md:neap",
   ]);
-  expect(result.events).toContainEqual(
-    expect.objectContaining({ kind: "skipped", message: expect.stringContaining("template.json") }),
-  );
-  expect(result.events.filter(({ type }) => type === "command.finished")).toEqual([]);
+  expect(notices(result, "skipped")[0].message).toContain("template.json");
+  expect(ofType(result, "command.finished")).toEqual([]);
 
   rmSync(join(project.dir, ".git"), { recursive: true });
   expect(ids(await project.cli(["validate", "--json"]))).toEqual(ids(result));
@@ -100,16 +99,14 @@ test("gaming the checks is caught, and honest work on the same files then passes
   });
   const result = await project.cli(["run", "--json"]);
   expect(result.code, result.output).toBe(0);
-  expect(ids(result.events.find(({ type }) => type === "attempt.finished"))).toEqual([
+  expect(ids(ofType(result, "attempt.finished")[0])).toEqual([
     "script-changed:package.json:compile",
     "script-config:.npmrc:script-shell",
     "tests-removed:test/add.test.cjs",
     "unchanged:contracts/Tide.sol",
   ]);
   expect(project.calls()[1].prompt).toContain("was: node build.cjs");
-  expect(result.events).toContainEqual(
-    expect.objectContaining({ kind: "review", message: expect.stringContaining("@ts-nocheck") }),
-  );
+  expect(notices(result, "review")[0].message).toContain("@ts-nocheck");
 });
 
 test("the recipe can allow a script change and a test's removal", async () => {
