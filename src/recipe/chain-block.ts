@@ -1,4 +1,3 @@
-import { posix } from "node:path";
 import type { Step } from "../core/step.ts";
 import { listSome } from "../core/text.ts";
 import type { Spec } from "./schema/spec.ts";
@@ -13,19 +12,11 @@ export function chainOf({ document }: SpecFile, spec: Spec, increments: Step[]):
   if (!block || !("network" in block)) return { secretNames };
 
   const ids = increments.map(({ id }) => id);
-  const assertions = block.assertions.map((assertion, index) => {
-    if (assertion.from === undefined || ids.length === 0 || document.broken.has("prd")) return assertion;
-    const from = posix.normalize(assertion.from);
-    if (!ids.includes(from)) {
-      document.report(
-        ["chainValidation", "assertions", index, "from"],
-        `from: no brief has this path. Expected one of ${listSome(ids)}`,
-      );
-    }
-    return { ...assertion, from };
-  });
-  return {
-    secretNames,
-    chain: { ...block, assertions, deploy: { commands: block.deploy.commands.map(createNamer()) } },
-  };
+  const checkable = ids.length > 0 && !document.broken.has("prd");
+  for (const [index, { from }] of block.assertions.entries()) {
+    if (!checkable || from === undefined || ids.includes(from)) continue;
+    const key = ["chainValidation", "assertions", index, "from"];
+    document.report(key, `from: no brief has this path. Expected one of ${listSome(ids)}`);
+  }
+  return { secretNames, chain: { ...block, deploy: { commands: block.deploy.commands.map(createNamer()) } } };
 }

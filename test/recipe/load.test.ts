@@ -191,7 +191,7 @@ describe("increments", () => {
   });
 
   test("a mirror assertion must start from a brief that is listed", async () => {
-    const assertions = ["./b.md", "c.md"].map((from) => ({ from, tokenCreated: null }));
+    const assertions = ["./b.md", "c.md"].map((from) => ({ from, tokenCreated: {} }));
     const chainValidation = { network: "testnet", operator: { accountIdEnv: "A", privateKeyEnv: "B" }, assertions };
     const { recipe, problems } = await load({ prd: ["a.md", "b.md"], chainValidation }, files);
     expect(recipe.chain.assertions[0].from).toBe("b.md");
