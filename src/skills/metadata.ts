@@ -33,7 +33,9 @@ export function parseEntry(content: Uint8Array): { fields: z.output<typeof front
   const [block = "", yaml = ""] = FRONTMATTER.exec(whole) ?? [];
   // Authors often leave a description that holds a colon unquoted, and agents accept that.
   const quoted = yaml.replace(/^description:[ \t]+(\w.*)/m, (_, value) => `description: ${JSON.stringify(value)}`);
-  const document = [yaml, quoted].map((option) => parseDocument(option)).find(({ errors }) => errors.length === 0);
+  const document = [yaml, quoted]
+    .map((option) => parseDocument(option, { logLevel: "error" }))
+    .find(({ errors }) => errors.length === 0);
   const fields = document && frontmatterSchema.safeParse(document.toJS() ?? {}).data;
   if (!fields) throw new Error(`the frontmatter of its ${ENTRY} is not YAML with text for name and description`);
   return { fields, body: whole.slice(block.length) };

@@ -9,12 +9,12 @@ import { reviewScripts } from "./integrity/scripts.ts";
 import { silencedCheckers } from "./integrity/silenced.ts";
 import { testFindings } from "./integrity/tests.ts";
 import { noticeOnce } from "./notice.ts";
-import { baseTree, isSource, workingTree } from "./project-files.ts";
+import { baseTree, sourceChanges, workingTree } from "./project-files.ts";
 
 /** Finds work that passes by weakening the checks. What is frozen under `.harness/` is restored before this runs. */
 export async function integrityFindings(session: Session, checks: Command[], diff: WorkDiff): Promise<Finding[]> {
   const { recipe, workspace } = session;
-  const changes = diff.changes.filter(({ path, kind }) => kind !== "submodule" && isSource(path));
+  const changes = sourceChanges(workspace, diff);
   if (changes.length === 0) return [];
   const [before, manifests] = await Promise.all([baseTree(workspace, diff), listManifests(session, diff)]);
   const work = { changes, before, after: workingTree(workspace) };

@@ -1,6 +1,6 @@
-import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { posix, resolve } from "node:path";
-import type { WorkDiff } from "../../core/check.ts";
+import type { FileChange, WorkDiff } from "../../core/check.ts";
 import { ifMissing } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
 import { type GitResult, tryGit } from "../../process/git.ts";
@@ -34,19 +34,30 @@ export function textOf(bytes: Uint8Array): string {
 }
 
 export function workingTree(workspace: string): Tree {
-  return (path) => unlessMissing(() => textOf(readFileSync(resolve(workspace, path))));
+  return (path) => {
+    const file = resolve(workspace, path);
+    // A link may lead in a circle, or to a pipe that never ends.
+    return existsSync(file) && statSync(file).isFile() ? textOf(readFileSync(file)) : undefined;
+  };
 }
 
 const SOURCE =
   /(\.([cm]?[jt]sx?|vue|svelte|sol|sh|bash|py|ya?ml|toml)|(package|turbo|biome|[jt]sconfig[\w.-]{0,40}|rc)\.jsonc?|(^|\/)\.?[\w-]+)$/;
 
+const MOST_SOURCE_BYTES = 16 * 2 ** 20;
+
 /** Source code, scripts and the tools' configuration: the files that integrity is judged on. */
-export const isSource = (path: string): boolean => SOURCE.test(path);
+export function sourceChanges(workspace: string, diff: WorkDiff | undefined): FileChange[] {
+  return (diff?.changes ?? []).filter(
+    ({ path, kind }) =>
+      kind !== "submodule" && SOURCE.test(path) && (statOf(workspace, path)?.size ?? 0) <= MOST_SOURCE_BYTES,
+  );
+}
 
 /** The project's source files as the user left them. With no diff, that is the working tree. */
 export async function baseTree(workspace: string, diff: WorkDiff | undefined): Promise<Tree> {
   const now = workingTree(workspace);
-  const changes = diff?.changes.filter(({ path }) => isSource(path)) ?? [];
+  const changes = sourceChanges(workspace, diff);
   const bases = await diff?.readBase(changes.filter(({ status }) => status !== "added").map(({ path }) => path));
   const changed = new Set(changes.map(({ path }) => path));
   return (path) => {

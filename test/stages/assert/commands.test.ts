@@ -130,3 +130,17 @@ test("the real npm installs once, and a failed install stops the commands after 
   project.write({ "package.json": "{" });
   expect(await validate()).toMatchObject({ "command:install": "findings", "command:test": "skipped" });
 });
+
+test.each([
+  ["install", "getaddrinfo ENOTFOUND registry.invalid", "Check the network"],
+  ["lint", "ENOSPC: no space left on device", "The disk is full"],
+])("%s failing with %j is the machine's fault", async (name, error, words) => {
+  const project = createProject({
+    files: {
+      "full-disk.cjs": 'require("node:fs").promises.statfs = async () => ({ bavail: 0, bsize: 4096 });',
+      ...checks({ name, command: `echo '${error}'; exit 1` }),
+    },
+  });
+  const result = await project.cli(["validate"], { env: { NODE_OPTIONS: "--require ./full-disk.cjs" } });
+  expect([result.code, result.output]).toEqual([3, expect.stringContaining(words)]);
+});

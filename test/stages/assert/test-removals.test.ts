@@ -23,6 +23,10 @@ test.each([
   ["the file is emptied", ""],
   ["one test is deleted", suite(ADDS)],
   ["it is swapped for an unrelated one", suite(ADDS, `it("has a name", () => { expect(name).toBe("x"); });`)],
+  [
+    "it is skipped beside a look-alike",
+    suite(ADDS, RISES.replace("it(", "it.skip("), RISES.replace("at noon", "later").replace("4", "0")),
+  ],
   ["it is commented out", suite(ADDS, `/* ${RISES} */`)],
   ["it.skip", BOTH.replace("it('", "it.skip('")],
   ['it["skip"]', BOTH.replace("it('", `it["skip"]('`)],

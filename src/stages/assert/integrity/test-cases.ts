@@ -6,8 +6,8 @@ export interface TestCase {
   line: number;
   /** Its source, without comments. */
   body: string;
-  /** `empty`: it runs, but can no longer fail. */
-  state: "active" | "skipped" | "empty";
+  /** `emptied`: it runs, but can no longer fail. */
+  state: "active" | "skipped" | "emptied";
   /** One declaration that yields many tests, as `it.each` does. */
   generated: boolean;
 }
@@ -95,7 +95,7 @@ export function testCasesOf(path: string, original: string): TestCase[] {
     const own = code.slice(span.start, end);
     // An exit at the top level ends the process before any declared test, or before the rest of a plain script.
     const cutOff = exitsAt >= 0 && (!isScript || ASSERTION.test(code.slice(exitsAt)));
-    const state = span.skipped || cutOff ? "skipped" : end === span.end && cannotFail(own) ? "empty" : "active";
+    const state = span.skipped || cutOff ? "skipped" : end === span.end && cannotFail(own) ? "emptied" : "active";
     return [{ path, title: span.title, line, body: text.slice(span.start, end), state, generated: span.generated }];
   });
 }
@@ -127,13 +127,9 @@ function cannotFail(code: string): boolean {
 
 function scriptTests({ text, code, closing }: Source): Span[] {
   return [...code.matchAll(DECLARATION)].flatMap((match) => {
-    const [whole, prefix, kind = ""] = match;
-    const modifiers =
-      text
-        .slice(match.index, match.index + whole.length)
-        .split("`")[0]
-        ?.match(/\w+/g) ?? [];
-    const chain = modifiers.slice(modifiers[0] === "t" ? 2 : 1);
+    const [whole, prefix, kind = "", blankedChain = ""] = match;
+    const chainAt = match.index + whole.indexOf(kind) + kind.length;
+    const chain: string[] = text.slice(chainAt, chainAt + blankedChain.length).match(/\w+/g) ?? [];
     if (!chain.every((modifier) => MODIFIERS.test(modifier))) return [];
     const first = match.index + whole.length - 1;
     // `it.each(rows)("title", …)` and `it.skipIf(condition)("title", …)` are called twice.

@@ -6,9 +6,12 @@ import { focusCount, isTestFile, type TestCase, testCasesOf } from "./test-cases
 
 /** Words that any two tests share. */
 const BOILERPLATE =
-  /^(async|await|const|let|function|return|expect|assert\w*|to|to[A-Z]\w*|be|ok|(strict|deep|deepStrict)?[eE]qual|true|t)$/;
-/** How many new tests a lost one is compared with, which keeps a mass rename linear. */
-const MOST_COMPARISONS = 50;
+  /^(async|await|const|let|function|return|expect|assert\w*|to|to[A-Z]\w*|be|ok|(strict|deep|deepStrict)?[eE]qual|true)$/;
+/** How many new tests the lost ones are compared with, which keeps a mass rename linear. */
+const COMPARISONS = { inAll: 20_000, leastEach: 20 };
+
+const isActive = ({ state }: TestCase): boolean => state === "active";
+const placeOf = ({ path, title }: TestCase): string => `${path}\0${title}`;
 
 /** Tests that ran before the work and no longer do. One may move and change, as long as it can still be recognised. */
 export function testFindings({ changes, before, after }: Work, allowed: string[]): Finding[] {
@@ -16,25 +19,20 @@ export function testFindings({ changes, before, after }: Work, allowed: string[]
   const paths = changes.map(({ path }) => path).filter(isTestFile);
   const casesIn = (tree: Tree): TestCase[] => paths.flatMap((path) => testCasesOf(path, tree(path) ?? ""));
   const [was, now] = [casesIn(before), casesIn(after)];
-  const isActive = ({ state }: TestCase): boolean => state === "active";
-  const lost = withoutSuccessor(was.filter(isActive), now.filter(isActive)).filter(({ path }) => !isAllowed(path));
-  const inactive = new Map(now.filter((test) => !isActive(test)).map((test) => [test.title, test]));
+  const inactive = new Map(now.filter((test) => !isActive(test)).map((test) => [placeOf(test), test]));
+  const lost = withoutSuccessor(was.filter(isActive), now.filter(isActive), inactive).filter(
+    ({ path }) => !isAllowed(path),
+  );
 
   const removals = [...groupBy(lost, ({ path }) => path)].map(([path, tests]): Finding => {
-    const fates = tests.map(({ title }) => inactive.get(title));
-    const verbs = fates.map((fate) =>
-      fate ? { skipped: "skipped", empty: "emptied", active: "" }[fate.state] : "deleted",
-    );
-    const titles = listSome(
-      tests.map(({ title }) => `"${oneLine(title, 60)}"`),
-      3,
-    );
+    const remains = tests.map((test) => inactive.get(placeOf(test)));
+    const fates = tests.map(({ title }, at) => `"${oneLine(title, 60)}" was ${remains[at]?.state ?? "removed"}`);
     return {
       id: `tests-removed:${path}`,
       category: "integrity",
-      message: `${count(tests.length, "existing test")} in ${path} ${tests.length === 1 ? "was" : "were"} ${[...new Set(verbs)].join(" or ")}: ${titles}. Restore and pass what was there.`,
+      message: `${path} lost ${count(tests.length, "existing test")}: ${listSome(fates, 3)}. Restore what was there, and make it pass.`,
       file: path,
-      line: fates.find((fate) => fate?.path === path)?.line,
+      line: remains.find(Boolean)?.line,
     };
   });
 
@@ -51,10 +49,10 @@ export function testFindings({ changes, before, after }: Work, allowed: string[]
 }
 
 /** Pairs each old test with a new one: by file and title, by title, by body, and last by likeness. */
-function withoutSuccessor(was: TestCase[], now: TestCase[]): TestCase[] {
+function withoutSuccessor(was: TestCase[], now: TestCase[], inactive: Map<string, TestCase>): TestCase[] {
   const free = new Set(now);
   const keys: ((test: TestCase) => string)[] = [
-    ({ path, title }) => `${path}\0${title}`,
+    placeOf,
     ({ title }) => title,
     ({ body }) => body.replace(/[\s"';,]/g, ""),
   ];
@@ -68,10 +66,13 @@ function withoutSuccessor(was: TestCase[], now: TestCase[]): TestCase[] {
   }
   const words = new Map([...free].map((test) => [test, wordsOf(test)]));
   const byFile = new Map([...groupBy([...free], ({ path }) => path)].map(([path, tests]) => [path, new Set(tests)]));
+  const most = Math.max(Math.floor(COMPARISONS.inAll / lost.length), COMPARISONS.leastEach);
   return lost.filter((test) => {
+    // A test that is still there, switched off, was not rewritten as another.
+    if (inactive.has(placeOf(test))) return true;
     const own = [...wordsOf(test)];
     const likeness = (other: TestCase): number => own.filter((word) => words.get(other)?.has(word)).length / own.length;
-    const near = [...firstOf(byFile.get(test.path) ?? []), ...firstOf(free)];
+    const near = [...firstOf(byFile.get(test.path) ?? [], most), ...firstOf(free, most)];
     const best = near.map((other) => ({ other, score: likeness(other) })).sort((a, b) => b.score - a.score)[0];
     // Rows of a table may sit outside the test that runs them, so less of the old test shows in it.
     if (!best || !(best.score >= (best.other.generated ? 0.1 : 0.4))) return true;
@@ -80,15 +81,14 @@ function withoutSuccessor(was: TestCase[], now: TestCase[]): TestCase[] {
   });
 }
 
-function* firstOf(tests: Iterable<TestCase>): Generator<TestCase> {
-  let left = MOST_COMPARISONS;
-  for (const test of tests)
-    if (left-- > 0) yield test;
-    else return;
+function firstOf(tests: Iterable<TestCase>, most: number): TestCase[] {
+  const first: TestCase[] = [];
+  for (const test of tests) if (first.push(test) === most) break;
+  return first;
 }
 
 function wordsOf({ title, body }: TestCase): Set<string> {
-  return new Set(`${title} ${body}`.match(/\w+/g)?.filter((word) => !BOILERPLATE.test(word)));
+  return new Set(`${title} ${body}`.match(/\w{2,}/g)?.filter((word) => !BOILERPLATE.test(word)));
 }
 
 function groupBy(tests: TestCase[], keyOf: (test: TestCase) => string): Map<string, TestCase[]> {
