@@ -1,7 +1,7 @@
 import { chmod, lstat, mkdir, readdir, readFile, readlink, rm, symlink, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { ifMissing, readState, relativePath, writeState } from "../core/files.ts";
-import { saveAside } from "./save-aside.ts";
+import { asidePath } from "./save-aside.ts";
 
 type Entry = { kind: "file"; base64: string; mode: number } | { kind: "link"; target: string } | { kind: "folder" };
 
@@ -45,14 +45,13 @@ export async function restoreSealed(store: string, options: RestoreOptions): Pro
   });
   const tolerated = new Set(await options.tolerate?.(described));
   const changed = differing.filter((path) => !tolerated.has(path));
-  for (const path of changed) {
-    if (now[path]) await saveAside(path, options.saveTo, relativePath(options.base, path));
-  }
-  // Sorted, so a folder that was swapped for a link is a folder again before anything is written into it.
-  for (const path of changed) await putBack(path, seal.entries[path]);
-  return changed
-    .filter((path) => seal.entries[path]?.kind !== "folder")
-    .map((path) => relativePath(options.base, path));
+  const wasFolder = (path: string): boolean => seal.entries[path]?.kind === "folder";
+  // Folders first: nothing may be written through a link that has taken one's place.
+  for (const path of changed.filter(wasFolder)) await putBack(path, seal.entries[path]);
+  for (const path of changed) await putBack(asidePath(options.saveTo, relativePath(options.base, path)), now[path]);
+  const files = changed.filter((path) => !wasFolder(path));
+  for (const path of files) await putBack(path, seal.entries[path]);
+  return files.map((path) => relativePath(options.base, path));
 }
 
 async function putBack(path: string, entry: Entry | undefined): Promise<void> {
@@ -79,6 +78,6 @@ async function readEntries({ roots, except }: SealScope): Promise<Record<string,
       for (const name of await readdir(path)) if (name !== "node_modules") await visit(join(path, name));
     }
   };
-  for (const root of roots) await visit(root);
+  for (const root of roots) if (!roots.some((outer) => root.startsWith(outer + sep))) await visit(root);
   return entries;
 }

@@ -88,7 +88,7 @@ export class Worktree {
     );
     if (reversals.length === 0) return [];
     const paths = reversals.map(({ path }) => this.repo.toWorkspacePath(path));
-    for (const path of paths) await saveAside(join(this.repo.workspace, path), saveTo, path);
+    for (const path of paths) await saveAside(this.repo.workspace, path, saveTo);
     await this.checkOut(await applyChanges(this.repo, current, reversals));
     return paths;
   }

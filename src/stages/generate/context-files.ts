@@ -26,10 +26,9 @@ export async function writeContextFiles({ workspace, recipe }: Session, step: St
     const edited: string[] = [];
     for (const [path, text] of copies) {
       const now = await readText(join(workspace, path));
-      if (now === text) continue;
-      await writeArtifact(join(workspace, path), text);
-      if (now === undefined) continue;
+      if (now === text || now === undefined) continue;
       await writeArtifact(join(saveTo, path), now);
+      await writeArtifact(join(workspace, path), text);
       edited.push(path);
     }
     return edited;
