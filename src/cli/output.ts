@@ -1,5 +1,6 @@
+import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { appendFile } from "node:fs/promises";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { messageOf, Refusal } from "../core/errors.ts";
 import type { HarnessEvent } from "../core/events.ts";
 import { writeArtifact } from "../core/files.ts";
@@ -18,6 +19,7 @@ export interface Output {
 
 /** Everything that one invocation shows to whoever started it. */
 export function openOutput(options: { json?: boolean; junit?: string }): Output {
+  const junit = options.junit && writablePath(resolve(options.junit));
   const fold = createFold();
   const view: View = options.json ? { show: printJson, pause() {} } : createTerminalView();
   let run: RunSummary | undefined;
@@ -31,7 +33,9 @@ export function openOutput(options: { json?: boolean; junit?: string }): Output 
       view.pause();
       if (!run) return;
       if (process.env.GITHUB_ACTIONS === "true") await tellGithub(run, options.json ? process.stderr : process.stdout);
-      if (options.junit) await writeJunit(run, resolve(options.junit));
+      if (!junit) return;
+      const { renderJunit } = await import("../report/junit.ts");
+      await writeArtifact(junit, renderJunit(run));
     },
   };
 }
@@ -47,9 +51,16 @@ async function tellGithub(run: RunSummary, stream: NodeJS.WriteStream): Promise<
   if (GITHUB_OUTPUT) await appendFile(GITHUB_OUTPUT, stepOutputs(run)).catch(warn);
 }
 
-async function writeJunit(run: RunSummary, path: string): Promise<void> {
-  const { renderJunit } = await import("../report/junit.ts");
-  await writeArtifact(path, renderJunit(run)).catch((error) => {
-    throw new Refusal(`Cannot write the JUnit file ${path}: ${messageOf(error)}. Give --junit another path.`);
-  });
+/** The file is written last, and a path that cannot work should not take a two-hour run to show. */
+function writablePath(path: string): string {
+  let existing = path;
+  while (!existsSync(existing) && dirname(existing) !== existing) existing = dirname(existing);
+  try {
+    const isFolder = statSync(existing).isDirectory();
+    if (isFolder === (existing === path)) throw new Error(`${existing} is ${isFolder ? "a folder" : "not a folder"}`);
+    accessSync(existing, constants.W_OK);
+    return path;
+  } catch (error) {
+    throw new Refusal(`Cannot write the JUnit file: ${messageOf(error)}. Give --junit another path.`);
+  }
 }

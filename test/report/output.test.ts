@@ -75,6 +75,15 @@ test("on GitHub, --json keeps stdout to events, and the rest goes where the runn
   expect(readFileSync(junit, "utf8")).toMatch(/<failure .*Error: &lt;b&gt;tide&lt;\/b&gt; ]]&gt;/s);
 });
 
+test("a JUnit path that cannot be written is refused before anything is paid for", async () => {
+  const project = createProject();
+  for (const path of [".harness", "package.json/junit.xml"]) {
+    const refused = { code: 2, stderr: expect.stringMatching(/a folder\. Give --junit another path/) };
+    expect(await project.cli(["run", "--junit", path])).toMatchObject(refused);
+  }
+  expect(project.calls()).toEqual([]);
+});
+
 test("a run outlives the reader of its output", async () => {
   const project = createProject({ turns: [{ write: { "tides.txt": "high" } }] });
   const { child, done } = project.start(["run"]);
