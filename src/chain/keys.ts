@@ -1,4 +1,5 @@
 import { createECDH, createPrivateKey, createPublicKey, type KeyObject } from "node:crypto";
+import { unquote } from "../process/secrets.ts";
 
 // The SDK's parsers guess the curve, take public keys for private ones and can abort the process,
 // so they are only ever given the 32 bytes that this file has picked out.
@@ -20,14 +21,6 @@ export function parsePrivateKey(pasted: string): { keys: KeyPair[] } | { problem
   const hex = text.replace(/^0x/i, "").toLowerCase();
   const keys = readings(text, hex).filter((key) => key !== undefined);
   return keys.length > 0 ? { keys } : { problem: whatItIs(text, hex) };
-}
-
-/** Drops the white space and quotes that come along from a `.env` file or a CI form. */
-export function unquote(pasted: string): string {
-  return pasted
-    .trim()
-    .replace(/^(["'])(.*)\1$/s, "$2")
-    .trim();
 }
 
 export function generateKey(): KeyPair {

@@ -1,7 +1,8 @@
 import { FaultError, Refusal } from "../core/errors.ts";
 import type { Environment } from "../core/session.ts";
+import { unquote } from "../process/secrets.ts";
 import type { ChainConfig } from "../recipe/schema/chain.ts";
-import { type KeyPair, parsePrivateKey, unquote } from "./keys.ts";
+import { type KeyPair, parsePrivateKey } from "./keys.ts";
 import type { Mirror } from "./mirror.ts";
 import type { AccountRecord } from "./mirror-records.ts";
 

@@ -1,9 +1,20 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { page, webApp } from "../rig/app.ts";
-import { click, contract, go, gradesOf, report, SCRIPTED_EVALUATOR, see, withEvaluator } from "../rig/evaluation.ts";
+import {
+  click,
+  contract,
+  go,
+  gradedProject,
+  gradesOf,
+  report,
+  SCRIPTED_EVALUATOR,
+  see,
+  withEvaluator,
+} from "../rig/evaluation.ts";
 import { signerFiles, startHedera } from "../rig/hedera.ts";
 import { createProject } from "../rig/project.ts";
 
@@ -39,10 +50,13 @@ const LYING = form("Promise.resolve()");
 const HONEST = form("fetch('/', { method: 'POST', headers: { key: localStorage['burnerWallet.pk'] } })");
 const expose = { serverEnv: { APP_ID: "accountId", APP_KEY: "privateKeyDer" } };
 
-/** Every file and git object of the project, and what the scripted agents were given. */
+/** Every file, trace and git object of the project, and what the scripted agents were given. */
 function everythingKept(project) {
   const files = readdirSync(project.outside, { recursive: true }).map((path) => join(project.outside, path));
-  const texts = files.filter((path) => statSync(path).isFile()).map((path) => readFileSync(path, "latin1"));
+  const texts = files
+    .filter((path) => statSync(path).isFile())
+    .flatMap((path) => (path.endsWith(".zip") ? Object.values(unzipSync(readFileSync(path))) : readFileSync(path)))
+    .map((bytes) => Buffer.from(bytes).toString("latin1"));
   return [...texts, project.git("cat-file", "--batch-all-objects", "--batch")].join("\n").toLowerCase();
 }
 
@@ -107,7 +121,7 @@ test("a success toast that lies fails, the repair passes, and neither key is kep
   expect([...keys].map((key) => kept.includes(key))).toEqual([false, false]);
 });
 
-test("a journey's mirror step needs a transaction of its own", async () => {
+test("a journey's mirror step needs a transaction of its own, and its trace holds no key", async () => {
   const hedera = await startHedera();
   const posted = { mirror: { topicMessage: { matches: "^High water .* at Brest$" } } };
   const routes = [{ name: "post", path: "/", steps: [{ click: "Post" }, { see: "Posted on chain" }, posted] }];
@@ -117,6 +131,7 @@ test("a journey's mirror step needs a transaction of its own", async () => {
     recipe: { chainValidation: hedera.chainValidation({ expose, sweepBack: false }) },
   });
   const project = createProject({ ...app, env: hedera.env });
+  const keys = watchKeys(hedera, project);
   hedera.mirror.lagMs = 300;
   const honest = await project.cli(["validate", "--chain"]);
   expect(honest.code, honest.output).toBe(0);
@@ -125,4 +140,24 @@ test("a journey's mirror step needs a transaction of its own", async () => {
   const lying = await project.cli(["validate", "--chain", "--json"]);
   expect(hedera.signers()).toHaveLength(1);
   expect(lying.open).toMatchObject([{ route: "/", message: expect.stringContaining("Expected a topic message") }]);
+
+  expect((await project.cli(["sweep"])).code).toBe(0);
+  expect(lying.open[0].trace).toMatch(/\.zip$/);
+  const kept = everythingKept(project);
+  expect([...keys].map((key) => kept.includes(key))).toEqual([false, false]);
+});
+
+test("validate-semantic deploys and sweeps too", async () => {
+  const hedera = await startHedera();
+  const deploy = { commands: [{ name: "contracts", command: 'echo "no gas for $HARNESS_SIGNER_ACCOUNT_ID"; exit 1' }] };
+  const project = await gradedProject({
+    assertions: { C1: "The tide is shown" },
+    recipe: { chainValidation: hedera.chainValidation({ deploy }) },
+    env: hedera.env,
+  });
+  const { open } = await project.cli(["validate-semantic", "--json"]);
+
+  const [signer] = hedera.signers();
+  expect(open).toMatchObject([{ id: "chain-deploy:contracts", details: expect.stringContaining(signer.id) }]);
+  expect([signer.deleted, hedera.stranded()]).toEqual([true, 0]);
 });

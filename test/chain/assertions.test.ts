@@ -173,6 +173,16 @@ test("contract calls through a relay are judged by their result, events, childre
   await fails({ contractCall: { function: "close()" } });
 });
 
+test("an assertion with `from` is reported as skipped until its step", async () => {
+  const assertions = [{ name: "minted", from: "./prds/02.md", tokenMinted: {} }];
+  const { mirrorCheck } = await inAttempt({ config: { assertions } });
+  const outcomeAfter = (...ids) => mirrorCheck(ids.map((id) => ({ id }))).run();
+  expect(await outcomeAfter("prds/01.md")).toEqual({ kind: "pass", skipped: expect.stringContaining("prds/02.md") });
+  expect(await outcomeAfter("prds/01.md", "prds/02.md", "prds/03.md")).toMatchObject({
+    findings: [{ id: "chain:minted" }],
+  });
+});
+
 test("lag and rate limits are waited out, but a stalled or broken mirror is a fault", async () => {
   const { mirror, act, passes, verify } = await inAttempt({ env: { HARNESS_CHAIN_TIMEOUT_S: "3" } });
   const statuses = [429, 503, 429];

@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
+import { accountLink, networkOf, transactionLink } from "../../src/chain/network.ts";
 import { HBAR } from "../rig/hedera/ledger.ts";
 import { signerFiles, startHedera } from "../rig/hedera.ts";
 import { tempDir } from "../rig/project.ts";
@@ -118,4 +119,12 @@ test("a signer is reused after a failed sweep or `sweepBack: false`, but never w
   const replaced = await openOn(hedera, { stateDir });
   expect(replaced.signer).not.toBe(first.signer);
   expect(signerFiles(stateDir)).toHaveLength(1);
+});
+
+test("testnet's links lead to HashScan", () => {
+  const network = networkOf({ network: "testnet" }, {});
+  expect([accountLink(network, "0.0.7").url, transactionLink(network, "0.0.7-1700000000-000000005").url]).toEqual([
+    "https://hashscan.io/testnet/account/0.0.7",
+    "https://hashscan.io/testnet/transaction/0.0.7-1700000000-000000005",
+  ]);
 });
