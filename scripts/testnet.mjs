@@ -8,7 +8,7 @@ const root = join(import.meta.dirname, "..");
 const cli = join(root, "dist/cli.js");
 
 if (!process.env.HEDERA_OPERATOR_ID || !process.env.HEDERA_OPERATOR_KEY) {
-  console.error("Set HEDERA_OPERATOR_ID and HEDERA_OPERATOR_KEY to a testnet account that holds at least 41 HBAR.");
+  console.error("Set HEDERA_OPERATOR_ID and HEDERA_OPERATOR_KEY to a testnet account that holds at least 45 HBAR.");
   process.exit(2);
 }
 
