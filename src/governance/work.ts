@@ -10,7 +10,7 @@ import { triggeredGates } from "./gates/triggers.ts";
 import type { History } from "./history.ts";
 import { findPlans, type Plan, readPlan, surroundings } from "./plan/locate.ts";
 import { idOf, summaryBeside } from "./plan/names.ts";
-import { inDependencyOrder, summaryOf } from "./plan/order.ts";
+import { inDependencyOrder, speaksFor } from "./plan/order.ts";
 import { describeCheckpoint, taskOf, taskSlugs } from "./plan/tasks.ts";
 
 /** A gate that is known beforehand: a plan's checkpoint task, or a trigger's. */
@@ -82,21 +82,19 @@ async function plansToRun(
   { paths, folder }: { paths: string[]; folder: boolean },
   history: History | undefined,
 ): Promise<Plan[]> {
-  const expected = (path: string): string[] => [
-    summaryBeside(path),
-    summaryPath(recipe, { id: idOf(path), path }) ?? "",
-  ];
-  const around = await surroundings(workspace, paths.flatMap(expected));
+  const around = await surroundings(workspace, [
+    ...paths,
+    ...paths.map((path) => summaryPath(recipe, { id: idOf(path), path }) ?? path),
+  ]);
+  const completed = around.summaries.filter(({ failure }) => !failure);
   const plans: Plan[] = [];
   for (const path of paths) {
-    const begun = history?.commits.some(({ trailers }) => trailers.Step?.startsWith(`${path}#`));
-    const finished = (id: string): boolean => {
-      const summary = folder && !begun && summaryOf(around.summaries, id, expected(path));
-      return !!summary && !summary.failure;
-    };
-    // An old plan need not be readable, so its name is tried before its header.
-    const plan = finished(idOf(path)) ? undefined : await readPlan(workspace, path);
-    if (!plan || finished(plan.id)) continue;
+    const skippable = folder && !history?.commits.some(({ trailers }) => trailers.Step?.startsWith(`${path}#`));
+    // Before it is read, since an old plan need not be one that the harness could run.
+    if (skippable && completed.some((summary) => summary.path === summaryBeside(path))) continue;
+    const plan = await readPlan(workspace, path);
+    const declared = completed.find((summary) => summary.path === summaryPath(recipe, plan));
+    if (skippable && declared && speaksFor(declared, plan.id)) continue;
     const twin = plans.find(({ id }) => id === plan.id);
     if (twin) throw new Refusal(`${twin.path} and ${path} are both plan ${plan.id}. Rename or renumber one of them.`);
     plans.push(plan);

@@ -17,9 +17,9 @@ export const phaseNumber = (phase: string): string => /^\d+(\.\d+)?/.exec(phase)
 export function idOf(path: string, header: { phase?: string; plan?: string } = {}): string {
   const stem = stemOf(posix.basename(path));
   const folder = posix.basename(posix.dirname(path)).replace(/^\.(planning)?$/, "");
-  const own = /^\d+(\.\d+)?-\d/.test(stem) ? stem : (header.plan ?? stem);
+  const own = /^[\d.]+-\w/.test(stem) && !/^\d\d?-\D/.test(stem) ? stem : (header.plan ?? stem);
   const phase = header.phase ?? (/^\d/.test(folder) ? folder : undefined);
-  if (phase && /^\d+[a-z]?(-\D.*)?$/.test(own)) return `${phaseNumber(phase)}-${own}`;
+  if (phase && /^\d{1,3}[a-z]?(-\D.*)?$/.test(own)) return `${phaseNumber(phase)}-${own}`;
   return own || header.phase || folder || "plan";
 }
 

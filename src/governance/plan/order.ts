@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Plan, Summary } from "./locate.ts";
-import { idOf, keyOf, phaseNumber, summaryBeside } from "./names.ts";
+import { idOf, keyOf, namesPlan, phaseNumber, summaryBeside } from "./names.ts";
 import { planError } from "./parse.ts";
 
 /** A plan that is not part of this run, or a summary that has outlived its plan. */
@@ -9,13 +9,7 @@ interface Other {
   expected: string;
 }
 
-export function summaryOf(summaries: Summary[], id: string, expected: string[]): Summary | undefined {
-  const speaksFor = ({ path, ids }: Summary): boolean =>
-    ids.some((each) => keyOf(each) === keyOf(id)) ||
-    (expected.includes(path) && ids[0] === idOf(path) && !/^\d+-\d/.test(ids[0]));
-  const found = summaries.filter(speaksFor);
-  return found.find(({ failure }) => !failure) ?? found[0];
-}
+export const speaksFor = ({ ids }: Summary, id: string): boolean => ids.some((each) => namesPlan(each, id));
 
 /** `02` is a plan of the same phase, if there is one, and otherwise all of phase 2. */
 function named<Item extends { id: string }>(name: string, from: Plan, items: Item[]): Item[] {
@@ -58,8 +52,11 @@ export function inDependencyOrder(plans: Plan[], around: { plans: string[]; summ
           visit(needed, path);
           continue;
         }
-        const summary = summaryOf(around.summaries, needed.id, [needed.expected]);
-        if (summary && !summary.failure) continue;
+        const summaries = around.summaries.filter(
+          (each) => each.path === needed.expected || speaksFor(each, needed.id),
+        );
+        if (summaries.some(({ failure }) => !failure)) continue;
+        const [summary] = summaries;
         const why = summary ? `${summary.path} has the status "${summary.failure}"` : `${needed.expected} is missing`;
         throw refuse(`depends on ${needed.id}, which is not finished: ${why}. Run that plan first, or their folder.`);
       }

@@ -19,7 +19,8 @@ const SENTENCE_WORDS = wordSet(`and are compiles contains displays exists exits 
 const SUCCESS_WORDS = wordSet(`0 all and both build builds clean cleanly code compile compiles complete completes error
   errors exit exits green must no pass passes run should succeed succeeds successfully tests with without`);
 const SUCCESS_ENDING = / (passes|succeeds|should pass|exits (with )?(code )?0)\.?$/;
-const NEVER_ENDS = /\b(dev|start|serve|watch|go run)\b|&$/;
+const NEVER_ENDS =
+  /^(npm|yarn|pnpm|bun|npx)( run)? (\S+ )?(dev|start|serve)\b(?![:/.-])| --watch(\s|$)|^go run |[^&]&$/;
 const SETS_STATE = /^(cd|export|source|set|\.)\s|^\w+=\S*$|^\w+=["$]/;
 
 function isCommand(line: string): boolean {
@@ -72,7 +73,8 @@ export function readVerify(inner: string): Verification {
     .map((line) => line.trim().replace(/^([-*$]|\d+\.) +/, ""))
     .filter((line) => line && !line.startsWith("#"));
   const bare = lines.map((line) => line.replace(SUCCESS_ENDING, ""));
-  if (bare.every(isCommand)) return { commands: scriptCommands(bare.join("\n")) };
+  if (bare.every((line) => isCommand(line) && !NEVER_ENDS.test(line)))
+    return { commands: scriptCommands(bare.join("\n")) };
   const quoted = lines.map(quotedCommands);
   return { commands: quoted.flat(), prose: quoted.some((commands) => commands.length === 0) ? text : undefined };
 }
