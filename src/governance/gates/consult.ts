@@ -28,8 +28,7 @@ export interface Governed {
   ask?: Ask;
 }
 
-/** `again`: a commit was made, so the history has to be read anew. */
-type Assessment = Exclude<GateAnswer, { kind: "pause" }> | { kind: "open"; open: OpenGate } | { kind: "again" };
+type Assessment = Exclude<GateAnswer, { kind: "pause" }> | { kind: "open"; open: OpenGate };
 
 /** The agent could not put these back itself, since the hook keeps it away from them. */
 async function undoWithheld({ session, repo }: Governed, findings: readonly OpenFinding[]): Promise<void> {
@@ -54,7 +53,7 @@ async function assessConflicts(governed: Governed, history: History, step: strin
     return { kind: "open", open: { gate: await conflictGate(conflict, history, session.runDir), step } };
   }
   await resolveConflict(repo, history.branch, conflict, decision.choice);
-  return { kind: "again" };
+  return { kind: "recheck" };
 }
 
 async function assess(governed: Governed, history: History, moment: GateMoment): Promise<Assessment> {
@@ -72,14 +71,18 @@ async function assess(governed: Governed, history: History, moment: GateMoment):
   const guidance = [...guidanceFrom(history, step), ...escalation.guidance].join("\n\n");
   if (moment.at === "after-attempt") return { kind: "proceed", guidance: guidance || undefined };
 
-  const conflict = await assessConflicts(governed, history, step);
-  if (conflict) return conflict;
   const when = moment.at === "before-step" ? "before" : "after";
+  let waiting: Assessment | undefined;
   for (const checkpoint of work.checkpoints.filter((each) => each.step === step && each.when === when)) {
     const standing = await standingOf(checkpoint, work, history);
-    if (standing.kind !== "passed") return standing.kind === "open" ? standing : { kind: "revise", guidance };
+    if (standing.kind === "passed") continue;
+    waiting = standing.kind === "open" ? standing : { kind: "revise", guidance };
+    break;
   }
-  return { kind: "proceed", guidance: guidance || undefined };
+  // A step that the run merely passes on its way to a later one is no place to commit a resolution.
+  const isFront = waiting || moment.at === "before-step" || moment.last;
+  const conflict = isFront ? await assessConflicts(governed, history, step) : undefined;
+  return conflict ?? waiting ?? { kind: "proceed", guidance: guidance || undefined };
 }
 
 /** A plan ends with its last step. One that has only checkpoints ends with the step that they are attached to. */
@@ -102,7 +105,8 @@ export async function consult(governed: Governed, moment: GateMoment): Promise<G
   for (;;) {
     const history = await readHistory(repo);
     const answer = await assess(governed, history, moment);
-    if (answer.kind === "again") continue;
+    // Before a step, the checks are about to run anyway.
+    if (answer.kind === "recheck" && moment.at === "before-step") continue;
     if (answer.kind !== "open") {
       await clearPending(repo, history.branch);
       if (answer.kind === "proceed" && moment.at === "after-step")
