@@ -82,9 +82,11 @@ export async function readIncrements(
   const shared = names.length === 1 && names[0] ? await readContract(files, names[0], graded) : undefined;
 
   const increments: Step[] = [];
+  const ids = new Set<string>();
   for (const [index, entry] of entries.entries()) {
     const id = relativePath(file.root, files.resolve(entry.brief));
-    if (increments.some((step) => step.id === id)) report(["prd", index], `prd lists ${id} twice`);
+    if (ids.has(id)) report(["prd", index], `prd lists ${id} twice`);
+    ids.add(id);
     const brief = (await files.prose(entry.brief)) ?? "";
     const ownName = entry.contract ?? (names.length > 1 ? names[index] : undefined);
     const own = ownName && (await readContract(files, ownName, graded));

@@ -7,13 +7,16 @@ import {
   isScalar,
   isSeq,
   LineCounter,
+  type Node,
   parseDocument,
   visit,
+  type YAMLError,
 } from "yaml";
 import { messageOf } from "../core/errors.ts";
 
 const MAX_ALIASES = 200;
 const MAX_DEPTH = 64;
+const NO_BREAK_SPACE = "the line has a no-break space, as text copied from a web page does. Type the spaces again";
 
 /** Keys and list indexes, from the top of a file. */
 export type KeyPath = readonly PropertyKey[];
@@ -56,6 +59,7 @@ type Report = (offset: number | undefined, message: string, severity?: "warning"
 
 /** Enforces the limits, and finds what the parser would let through with another meaning than the author's. */
 function inspect(document: Document, json: boolean, report: Report): void {
+  const anchors = new Map<string | undefined, Node>();
   let aliases = 0;
   const refuse = (node: unknown, message: string): symbol => {
     report(offsetOf(node), message);
@@ -64,11 +68,12 @@ function inspect(document: Document, json: boolean, report: Report): void {
   visit(document, {
     Alias(_, alias, ancestors) {
       if (++aliases > MAX_ALIASES) return refuse(alias, `the file has more than ${MAX_ALIASES} aliases`);
-      const target = alias.resolve(document);
+      const target = anchors.get(alias.source);
       if (!target) return refuse(alias, `no anchor is named "${alias.source}". Put text that starts with * in quotes`);
       return ancestors.includes(target) ? refuse(alias, "this alias refers to a block that holds it") : undefined;
     },
     Collection(_, node, ancestors) {
+      anchors.set(node.anchor, node);
       if (ancestors.filter((ancestor) => !isPair(ancestor)).length > MAX_DEPTH) {
         return refuse(node, `the file is nested more than ${MAX_DEPTH} levels deep`);
       }
@@ -76,6 +81,7 @@ function inspect(document: Document, json: boolean, report: Report): void {
       for (const { key } of isMap(node) ? node.items : []) {
         if (!isScalar(key))
           return refuse(key ?? node, "a key must be plain text. Put text that holds { or [ in quotes");
+        if (key.source?.startsWith("\u00a0")) return refuse(key, `invalid indentation: ${NO_BREAK_SPACE}`);
         // JSON readers take the last one, and such files are in use.
         if (seen.has(key.value))
           report(offsetOf(key), `the key "${key.source}" is repeated`, json ? "warning" : undefined);
@@ -84,6 +90,7 @@ function inspect(document: Document, json: boolean, report: Report): void {
       return undefined;
     },
     Scalar(_, scalar, ancestors) {
+      anchors.set(scalar.anchor, scalar);
       // 1.10, 007 and 0xab stay as typed. A field that wants a number converts them.
       if (typeof scalar.value !== "number" || String(scalar.value) === scalar.source) return;
       const compared = ancestors.some((pair) => isPair(pair) && isScalar(pair.key) && pair.key.value === "equals");
@@ -92,17 +99,21 @@ function inspect(document: Document, json: boolean, report: Report): void {
   });
 }
 
-function explain(code: string, message: string, json: boolean): string {
-  if (code === "MULTIPLE_DOCS") return "the file holds more than one document. Remove the --- line";
-  if (json && code === "TAG_RESOLVE_FAILED")
-    return "invalid JSON: text needs double quotes, and comments are not allowed";
-  const hint =
-    code === "BAD_DQ_ESCAPE"
-      ? ". Double each backslash inside double quotes"
-      : code === "BLOCK_AS_IMPLICIT_KEY"
-        ? '. Check the indentation, and put text that holds ": " in quotes'
-        : "";
-  return `invalid ${json ? "JSON" : "YAML"}: ${message}${hint}`;
+/** Plainer words for the usual slips, by the parser's error code or by the line that it points at. */
+const SLIPS: [RegExp, string][] = [
+  [/\n\s*```/, "remove the Markdown code fence"],
+  [/\n\s*\/[/*]/, "comments of this kind are not allowed"],
+  [/\u00a0/, NO_BREAK_SPACE],
+  [/[“”]/, "use straight quotes, not curly ones"],
+  [/^MULTIPLE_DOCS/, "it holds more than one document. Remove the --- line"],
+  [/^TAG_RESOLVE_FAILED/, "this text needs double quotes"],
+  [/^BAD_DQ_ESCAPE/, "inside double quotes, write each backslash twice"],
+  [/^BLOCK_AS_IMPLICIT_KEY/, 'check the indentation, and put text that holds ": " in quotes'],
+];
+
+function explain({ code, message, pos }: YAMLError, text: string): string {
+  const [line] = text.slice(text.lastIndexOf("\n", pos[0] - 1) + 1).split("\n", 1);
+  return SLIPS.find(([sign]) => sign.test(`${code}\n${line}`))?.[1] ?? message;
 }
 
 /** Parses YAML or JSON, keeping the place of every key. */
@@ -125,7 +136,7 @@ export function parseSyntax(text: string, json: boolean): Syntax {
   const [error] = [...document.errors, ...document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED")].sort(
     (a, b) => a.pos[0] - b.pos[0],
   );
-  if (error) report(error.pos[0], explain(error.code, error.message, json));
+  if (error) report(error.pos[0], `invalid ${json ? "JSON" : "YAML"}: ${explain(error, text)}`);
   else inspect(document, json, report);
 
   let data: unknown;

@@ -55,7 +55,8 @@ export function judgeUnknownKey(
   known: readonly string[],
 ): { severity: "error" | "warning"; message: string } | undefined {
   if (ANNOTATION.test(key)) return undefined;
-  const misplaced = MEANT.get(showPath([...parent, key]));
+  const inRecipe = parent.length > 0 || known.includes("validators");
+  const misplaced = inRecipe ? MEANT.get(showPath([...parent, key])) : undefined;
   const meant = misplaced ?? nearest(key, known);
   const unknown = `unknown key ${JSON.stringify(oneLine(key, 60))}${parent.length > 0 ? ` under ${showPath(parent)}` : ""}`;
   if (!meant) return { severity: "warning", message: `${unknown}. It has no effect.` };
