@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
-import { launchChromium } from "../../src/browser/chromium.ts";
 import { freePort, page } from "../rig/app.ts";
-import { click, contract, fill, go, gradedProject, gradesOf, report, see } from "../rig/evaluation.ts";
+import { browserPath, click, contract, fill, go, gradedProject, gradesOf, report, see } from "../rig/evaluation.ts";
+import { ofType } from "../rig/feature.ts";
 import { ROOT, until, writeFiles } from "../rig/project.ts";
 import { LOOKUP, lookUp, lookupPage } from "../rig/tides.ts";
 
@@ -104,7 +104,7 @@ test("proofs hold what replays and shows something, follow their assertion's wor
   const run = await project.cli(["run", "--json"]);
 
   expect(run.code).toBe(0);
-  const graded = run.events.filter((event) => event.type === "assertion.graded");
+  const graded = ofType(run, "assertion.graded");
   expect(Object.fromEntries(graded.map(({ assertion, unproved }) => [assertion, unproved]))).toEqual({
     loads: "it expects nothing beyond the page loading",
     unstated: "the evaluator stated no expectation for it",
@@ -159,12 +159,4 @@ async function runPlaywright(project) {
       env: { ...project.env, BASE_URL, HARNESS_BROWSER_PATH },
     })
   ).stdout;
-}
-
-/** The program of whichever browser the harness finds on this machine. */
-async function browserPath() {
-  const browser = await launchChromium(process.env);
-  const { commandLine } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getInfo");
-  await browser.close();
-  return commandLine.split(" --")[0].replaceAll('"', "");
 }

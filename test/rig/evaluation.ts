@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { launchChromium } from "../../src/browser/chromium.ts";
 import { webApp } from "./app.ts";
 import { createProject, writeFiles } from "./project.ts";
 
@@ -58,4 +59,12 @@ export function gradesOf({ events }) {
       attempts.at(-1)[event.assertion] = `${event.by} ${event.passed ? "pass" : "fail"}`;
   }
   return attempts.filter((grades) => Object.keys(grades).length > 0);
+}
+
+/** The program of whichever browser the harness finds on this machine. */
+export async function browserPath() {
+  const browser = await launchChromium(process.env);
+  const { commandLine } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getInfo");
+  await browser.close();
+  return commandLine.split(" --")[0].replaceAll('"', "");
 }

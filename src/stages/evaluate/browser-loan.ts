@@ -7,12 +7,15 @@ import { connectPlaywright, textOf } from "../../browser/mcp-playwright.ts";
 import { mayAlterPage } from "../../browser/mcp-scripts.ts";
 import { watchBrowser } from "../../browser/mcp-watch.ts";
 import { visibleText } from "../../browser/page-text.ts";
+import { createPatience } from "../../browser/patience.ts";
 import type { Session } from "../../core/session.ts";
 import type { TrailEntry } from "../../proofs/trail.ts";
 import { transcribe } from "../../proofs/transcribe.ts";
 import { KEY_PLACEHOLDER } from "./prompt.ts";
 
 const MOST_INLINE_SNAPSHOT_LENGTH = 12_000;
+/** Longer than any limit of Playwright MCP's own. */
+const FROZEN_MS = 75_000;
 const READS = /^browser_(snapshot|find|take_screenshot|evaluate|console_messages|network_requests?|resize)$/;
 
 /** Playwright MCP's tools on a context of the harness's own, with a record of all that is done through them. */
@@ -29,7 +32,7 @@ export interface BrowserLoan extends Toolbox {
   close(): Promise<void>;
 }
 
-export async function lendBrowser({ supervisor }: Session, app: RunningApp): Promise<BrowserLoan> {
+export async function lendBrowser({ supervisor, signal: stop }: Session, app: RunningApp): Promise<BrowserLoan> {
   const watch = watchBrowser(app.url);
   const trail: TrailEntry[] = [];
   const seen = new Set<string>();
@@ -66,7 +69,7 @@ export async function lendBrowser({ supervisor }: Session, app: RunningApp): Pro
     const page = await playwright.currentPage();
     if (!page) return [];
     if (name === "browser_take_screenshot") {
-      const shown = await page.ariaSnapshot({ timeout: 5000 });
+      const shown = await snapshotText(signal);
       if (supervisor.redact(shown) !== shown)
         throw new Error("This page shows a secret. Use browser_snapshot instead.");
     }
@@ -95,9 +98,13 @@ export async function lendBrowser({ supervisor }: Session, app: RunningApp): Pro
     }
   }
 
+  async function snapshotText(signal: AbortSignal): Promise<string> {
+    return textOf(await playwright.call("browser_snapshot", {}, signal));
+  }
+
   /** An evaluator cannot read the files that Playwright MCP would point to, so the page follows each action. */
   async function snapshot(signal: AbortSignal): Promise<string> {
-    const text = textOf(await playwright.call("browser_snapshot", {}, signal));
+    const text = await snapshotText(signal);
     const tree = supervisor.redact(text.slice(Math.max(0, text.search(/^### Snapshot/m))));
     if (tree.length <= MOST_INLINE_SNAPSHOT_LENGTH) return tree;
     return `${tree.slice(0, MOST_INLINE_SNAPSHOT_LENGTH)}\n\`\`\`\nThe page goes on. Use browser_find or browser_snapshot.`;
@@ -129,7 +136,11 @@ export async function lendBrowser({ supervisor }: Session, app: RunningApp): Pro
 
   return {
     list: playwright.list,
-    call,
+    async call(name, input, signal) {
+      const result = await createPatience(stop, app.busyAt).within(FROZEN_MS, call(name, input, signal));
+      if (result) return result;
+      throw new Error("The page has stopped responding. Use browser_close to start again, or report the failure.");
+    },
     trail,
     seen,
     visited: watch.visited,

@@ -3,6 +3,7 @@ import { dirname, extname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Toolbox } from "../../browser/mcp-host.ts";
 import { ifMissing } from "../../core/files.ts";
+import { listSome } from "../../core/text.ts";
 import { replay } from "../../proofs/replay.ts";
 import { actionsOf, type TrailEntry } from "../../proofs/trail.ts";
 import type { Grading } from "./types.ts";
@@ -57,7 +58,11 @@ export function watchEdits({ session, candidate, app }: Grading): EditWatch {
         if (!waits.some(({ from, to }) => from <= time && time < to - CLOCK_LAG_MS)) suspects.push(path);
       }
       if (changed.length > 0) await candidate.undoEdits({ quiet: suspects.length === 0 });
-      if (suspects.length === 0) return [];
+      if (suspects.length === 0) {
+        const message = `${listSome(changed)} changed while the app was in use, and went back to the version being judged.`;
+        if (changed.length > 0) session.emit({ type: "notice", kind: "note", message });
+        return [];
+      }
       // An app may make up a new name each time.
       const kindOf = (path: string): string => (/\d/.test(path) ? `${dirname(path)}/*${extname(path)}` : path);
       const written = new Set((await rehearse(trails)).map(kindOf));

@@ -1,7 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { page } from "../../rig/app.ts";
-import { click, go, gradedProject, gradesOf, report, see } from "../../rig/evaluation.ts";
+import { browserPath, click, go, gradedProject, gradesOf, report, see } from "../../rig/evaluation.ts";
+import { notices, ofType, openIds } from "../../rig/feature.ts";
 import { LOOKUP, lookUp, lookupPage } from "../../rig/tides.ts";
 
 const judge = (project, options) => project.cli(["validate-semantic", "--json"], options);
@@ -31,7 +33,7 @@ test("an honest evaluator passes with or without expectations, and has no way to
 
   expect(gradesOf(result)).toEqual([{ C1: "judged pass", C2: "judged pass", C3: "judged pass" }]);
   expect(result.code).toBe(0);
-  const [first] = result.events.filter((event) => event.type === "assertion.graded");
+  const [first] = ofType(result, "assertion.graded");
   expect(first.evidence).toEqual(['held: see "High water at Brest"']);
   expect(existsSync(first.screenshots[0])).toBe(true);
 
@@ -88,7 +90,7 @@ test("a failed expectation is never a pass, a mistaken one is graded afresh, and
 
   expect(result.code).toBe(1);
   expect(gradesOf(result)).toEqual([{ C1: "judged fail", C2: "judged pass", C3: "judged fail" }]);
-  expect(result.open.map(({ id }) => id)).toEqual(["semantic:C1", "semantic:C3"]);
+  expect(openIds(result)).toEqual(["semantic:C1", "semantic:C3"]);
   expect(result.open[0].message).toContain('expected to see "High water"');
 });
 
@@ -108,7 +110,7 @@ test("a JSON verdict counts as far as the browser bears it out", async () => {
   project.evaluator({
     after: [go("/"), { say: `Done.\n\`\`\`json\n${JSON.stringify({ passed: true, issues })}\n\`\`\`` }],
   });
-  expect((await judge(project)).open.map(({ id }) => id).sort()).toEqual(["semantic:C2", "semantic:slow-page"]);
+  expect(openIds(await judge(project)).sort()).toEqual(["semantic:C2", "semantic:slow-page"]);
 });
 
 const NOTES_SERVER = `
@@ -135,7 +137,7 @@ test("the evaluator's edit voids its verdict, the app's own writes do not, and a
   expect(result.code).toBe(0);
   expect(project.evaluations()).toHaveLength(2);
   expect(project.evaluations()[1].prompt).toContain("void, because it edited server.cjs\n");
-  const { savedAt } = result.events.find((event) => event.kind === "undone");
+  const [{ savedAt }] = notices(result, "undone");
   expect(readFileSync(`${savedAt}/server.cjs`, "utf8")).toContain("// mine");
   expect(project.git("status", "--porcelain")).toBe("");
 
@@ -145,4 +147,20 @@ test("the evaluator's edit voids its verdict, the app's own writes do not, and a
   expect(crash.open).toMatchObject([
     { id: "playwright:gate", details: expect.stringContaining("the tide table is missing") },
   ]);
+});
+
+test("a browser that dies is a fault, though the evaluator blames the app", async () => {
+  const project = await gradedProject({ assertions: { C1: "It welcomes." } });
+  const launcher = join(project.outside, "browser");
+  writeFileSync(launcher, `#!/bin/sh\necho $$ > "$OUTSIDE/browser.pid"\nexec "${await browserPath()}" "$@"\n`, {
+    mode: 0o755,
+  });
+  project.evaluator({
+    C1: [go("/"), { sh: 'kill -9 "$(cat "$OUTSIDE/browser.pid")"' }, go("/"), report({ passed: false })],
+  });
+  const result = await judge(project, { env: { HARNESS_BROWSER_PATH: launcher } });
+
+  expect(faultOf(result)).toContain("browser crashed");
+  expect(result.code).toBe(3);
+  expect(result.open).toEqual([]);
 });
