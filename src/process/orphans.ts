@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { appendFileSync, mkdirSync } from "node:fs";
+import { appendFileSync, mkdirSync, statSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ifMissing, readText } from "../core/files.ts";
@@ -21,18 +21,20 @@ export interface Registry {
 /** A file named after the tag, with a line for the harness and then one for each child, for `reapOrphans` to find. */
 export function openRegistry(registryDir: string, tag: string): Registry {
   const file = join(registryDir, tag);
+  const lineFor = async (pid: number): Promise<string> => `${pid} ${await processIdentity(pid)}\n`;
+  const harness = lineFor(process.pid);
   let written = Promise.resolve();
-  const add = (pid: number): void => {
+  const add = (pid?: number): void => {
     written = written
       .then(async () => {
-        const identity = await processIdentity(pid);
+        const [first, line] = [await harness, pid ? await lineFor(pid) : ""];
         mkdirSync(registryDir, { recursive: true });
-        appendFileSync(file, `${pid} ${identity}\n`);
+        appendFileSync(file, statSync(file, { throwIfNoEntry: false })?.size ? line : first + line);
       })
       // A full disk must not keep a command from running.
       .catch(() => {});
   };
-  add(process.pid);
+  add();
   return { add, remove: () => written.then(() => rm(file, { force: true })).catch(() => {}) };
 }
 
@@ -45,14 +47,10 @@ export async function reapOrphans(registryDir: string): Promise<number> {
 
 async function reap(file: string, tag: string): Promise<number> {
   const lines = [...((await readText(file)) ?? "").matchAll(/^(\d+) (.+)\n/gm)];
-  const [harness, ...children] = await Promise.all(
-    lines.map(async ([, pid, identity]) => ({
-      pid: Number(pid),
-      alive: (await processIdentity(Number(pid))) === identity,
-    })),
-  );
-  if (!harness || harness.alive) return 0;
-  const living = new Set(children.filter(({ alive }) => alive).map(({ pid }) => pid));
+  const [harness, ...children] = lines.map(([, pid, identity]) => ({ pid: Number(pid), identity }));
+  if (!harness || (await processIdentity(harness.pid)) === harness.identity) return 0;
+  const living = new Set<number>();
+  for (const { pid, identity } of children) if ((await processIdentity(pid)) === identity) living.add(pid);
   // Each id counts once: from then on the family knows the process by its start time as well.
   const ended = await familyOf((entry) => living.delete(entry.pid) || entry.environment().includes(`${tag}=`)).end();
   await rm(file, { force: true });

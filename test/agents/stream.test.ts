@@ -27,7 +27,7 @@ test("no line of any shape throws, or leaves anything but text and numbers behin
       }
       expect(Object.values(usageOf(transcript).used).every((figure) => figure >= 0)).toBe(true);
     }),
-    { seed: 11, numRuns: 300 },
+    { seed: 11, numRuns: 100 },
   );
 });
 

@@ -1,0 +1,47 @@
+import { realpath } from "node:fs/promises";
+import { resolve } from "node:path";
+import { Refusal } from "../../core/errors.ts";
+import { EVENT_VERSION, EXIT_CODES } from "../../core/events.ts";
+import type { Health } from "../../core/health.ts";
+import { count } from "../../core/text.ts";
+import { recipeHealth } from "../../preflight/recipe.ts";
+import type { AgentName } from "../../recipe/types.ts";
+import { type Line, print, printJson } from "../../report/terminal/printer.ts";
+import { examine } from "../../run/examine.ts";
+
+interface Flags {
+  workspace?: string;
+  agent?: AgentName;
+  recipeOnly?: boolean;
+  browser: boolean;
+  json?: boolean;
+}
+
+const TONES = { ok: undefined, warn: "warn", fail: "bad" } as const;
+
+export default async function doctor(spec: string | undefined, flags: Flags): Promise<number> {
+  const workspace = await realpath(flags.workspace ?? ".").catch(() => {
+    throw new Refusal(`There is no folder ${flags.workspace}.`);
+  });
+  const path = spec && resolve(spec);
+  const checks = flags.recipeOnly
+    ? (await recipeHealth({ path, workspace, missingFiles: "ignore" })).checks
+    : await examine({ spec: path, workspace, env: process.env, agent: flags.agent }, flags);
+
+  const ok = checks.every(({ status }) => status !== "fail");
+  if (flags.json) printJson({ v: EVENT_VERSION, ok, checks });
+  else print([...checks.flatMap(linesOf), { text: "" }, verdict(checks, flags)]);
+  return ok ? EXIT_CODES.passed : EXIT_CODES.failed;
+}
+
+function linesOf({ status, message, fix }: Health): Line[] {
+  const line: Line = { text: `${status.padEnd(4)}  ${message}`, tone: TONES[status] };
+  return fix ? [line, { text: `      fix: ${fix}` }] : [line];
+}
+
+function verdict(checks: Health[], { recipeOnly }: Flags): Line {
+  const amount = (wanted: Health["status"]): number => checks.filter(({ status }) => status === wanted).length;
+  const warnings = amount("warn") > 0 ? `, ${count(amount("warn"), "warning")}` : "";
+  if (amount("fail") > 0) return { text: `${count(amount("fail"), "problem")}${warnings}.`, tone: "bad" };
+  return { text: `All good${warnings}. Next: hedera-harness ${recipeOnly ? "doctor" : "run"}`, tone: "good" };
+}
