@@ -1,4 +1,4 @@
-import { type Commit, harnessCommits, readLog } from "../workspace/history.ts";
+import { type Commit, harnessCommits, readLog, trailerValue } from "../workspace/history.ts";
 import type { Repo } from "../workspace/repo.ts";
 import { diffTrees } from "../workspace/trees.ts";
 
@@ -10,7 +10,7 @@ export interface History {
   /** Oldest first. */
   commits: Commit[];
   /** The workspace-relative paths that a commit changed. */
-  changedBy(commit: Commit): Promise<string[]>;
+  changedBy(commit: Pick<Commit, "sha" | "parent">): Promise<string[]>;
 }
 
 export async function readHistory(repo: Repo): Promise<History> {
@@ -23,7 +23,7 @@ export async function readHistory(repo: Repo): Promise<History> {
   return {
     branch,
     base: first ? (first.parent ?? first.sha) : await repo.head(),
-    // A reverted commit no longer speaks for the harness, so `git revert` takes a decision back.
+    // A reverted commit no longer speaks for the harness.
     commits: log.reverse().map((commit) => (standing.has(commit.sha) ? commit : { ...commit, trailers: {} })),
     async changedBy({ sha, parent = sha }) {
       const paths =
@@ -33,6 +33,8 @@ export async function readHistory(repo: Repo): Promise<History> {
     },
   };
 }
+
+export const isAttemptAt = ({ trailers }: Commit, step: string): boolean => trailers.Step === trailerValue(step);
 
 /** The commit that a gate would be about: the newest that is not a decision or a record of the harness's. */
 export function workCommit({ commits, base }: History): string {

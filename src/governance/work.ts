@@ -5,6 +5,7 @@ import type { Gate } from "../core/gate.ts";
 import type { Step } from "../core/step.ts";
 import { slugify } from "../core/text.ts";
 import type { Recipe } from "../recipe/types.ts";
+import { trailerValue } from "../workspace/history.ts";
 import { fill } from "./artifacts/templates.ts";
 import { triggeredGates } from "./gates/triggers.ts";
 import type { History } from "./history.ts";
@@ -89,7 +90,8 @@ async function plansToRun(
   const completed = around.summaries.filter(({ failure }) => !failure);
   const plans: Plan[] = [];
   for (const path of paths) {
-    const skippable = folder && !history?.commits.some(({ trailers }) => trailers.Step?.startsWith(`${path}#`));
+    const skippable =
+      folder && !history?.commits.some(({ trailers }) => trailers.Step?.startsWith(trailerValue(`${path}#`)));
     // Before it is read, since an old plan need not be one that the harness could run.
     if (skippable && completed.some((summary) => summary.path === summaryBeside(path))) continue;
     const plan = await readPlan(workspace, path);
@@ -141,7 +143,7 @@ function planWork(recipe: Recipe, ordered: Plan[]): Work {
         tasks.push(withSubject(recipe, plan, taskOf(plan, task, slug, name, !!recipe.evaluator), at + 1));
       } else {
         written.push({
-          id: `${plan.id}/${slug}`,
+          id: trailerValue(`${plan.id}/${slug}`),
           type: task.type,
           ...describeCheckpoint(task),
           after: tasks.at(-1)?.step.id,

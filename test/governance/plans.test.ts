@@ -121,6 +121,15 @@ test("a missing summary or context file is refused before anything is changed", 
   expect(project.git("branch", "--show-current")).toBe("main");
 });
 
+test("an artifact that someone commits while the agent works is not silently written over", async () => {
+  const sh = `echo theirs > report.md; git add report.md
+    GIT_COMMITTER_EMAIL=other@example.com git commit -qm "Another writer"; echo ours > report.md`;
+  const project = governed({ artifacts: ["report.md"] }, { turns: [{ sh }] });
+  expect((await run(project)).gate.lines).toEqual(expect.arrayContaining(["-ours", "+theirs"]));
+  await project.cli(["approve", "--choose", "theirs"]);
+  expect([(await run(project)).code, project.git("show", "HEAD:report.md")]).toEqual([0, "theirs"]);
+});
+
 test.each([
   ["the run branch", "ours"],
   ["main", "theirs"],

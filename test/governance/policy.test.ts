@@ -70,6 +70,7 @@ test.each([
   [{ tool_name: "Read", tool_input: { file_path: "src/app.ts" } }, "allow"],
   ["echo x >> src/app.ts", "refuse"],
   ["cp content/old.md src", "refuse"],
+  ["rm -rf src", "refuse"],
   ["mv src/app.ts content/app.md", "refuse"],
   ["cd content && echo x > new.md 2>/dev/null", "allow"],
   ["cp src/app.ts content/app.md; rm content/link", "allow"],

@@ -5,8 +5,8 @@ import type { Gate } from "../../core/gate.ts";
 import { sha256 } from "../../core/text.ts";
 import { commitRecords } from "../../workspace/history.ts";
 import type { Repo } from "../../workspace/repo.ts";
-import { diffTrees, readAt } from "../../workspace/trees.ts";
 import { type History, workCommit } from "../history.ts";
+import { findClashes, isSame, versionAt } from "./clashes.ts";
 
 /** A declared artifact that both this run and someone else have changed. An absent version is a deletion. */
 export interface Conflict {
@@ -14,48 +14,30 @@ export interface Conflict {
   path: string;
   ours: Buffer | undefined;
   theirs: Buffer | undefined;
-  /** Where the other version is. */
+  /** The commit that holds the other version. */
   source: string;
 }
 
 const MOST_DIFF_LINES = 40;
 
-/** Optimistic locking: nothing is held, and a clash is looked for on the run branch and on the one that it came from. */
-export async function findConflicts(
+/** The first clash that nobody has settled. */
+export async function findConflict(
   repo: Repo,
   history: History,
   isArtifact: (path: string) => boolean,
-): Promise<Conflict[]> {
-  const written = new Map<string, string>();
-  const clashes = new Map<string, { revision: string; source: string }>();
-  for (const commit of history.commits) {
-    const byRun = commit.trailers.Step ?? commit.trailers.Record;
-    for (const path of (await history.changedBy(commit)).filter(isArtifact)) {
-      if (byRun) written.set(path, commit.sha);
-      if (byRun) clashes.delete(path);
-      else if (written.has(path))
-        clashes.set(path, { revision: commit.sha, source: `commit ${commit.sha.slice(0, 7)}` });
-    }
-  }
-  const baseBranch = history.commits.find(({ trailers }) => trailers.Base)?.trailers.Base?.split(" ")[1];
-  const fork = baseBranch && written.size > 0 ? await repo.tryGit(["merge-base", "HEAD", baseBranch]) : undefined;
-  if (baseBranch && fork?.ok) {
-    for (const change of await diffTrees(repo, fork.stdout.toString().trim(), baseBranch)) {
-      const path = repo.toWorkspacePath(change.path);
-      if (written.has(path) && !clashes.has(path)) clashes.set(path, { revision: baseBranch, source: baseBranch });
-    }
-  }
-
+): Promise<Conflict | undefined> {
   const settled = new Set(history.commits.map(({ trailers }) => trailers.Record));
-  const conflicts: Conflict[] = [];
-  for (const [path, { revision, source }] of clashes) {
-    const versionAt = async (commit: string) => (await readAt(repo, commit, [path])).get(path);
-    const [ours, theirs] = await Promise.all([versionAt(written.get(path) ?? "HEAD"), versionAt(revision)]);
-    const id = `conflict-${sha256(`${path} ${revision === baseBranch} ${sha256(theirs ?? "")}`).slice(0, 8)}`;
-    const same = ours && theirs ? ours.equals(theirs) : ours === theirs;
-    if (!same && !settled.has(id)) conflicts.push({ id, path, ours, theirs, source });
+  for (const { path, ...commits } of await findClashes(repo, history, isArtifact)) {
+    const [ours, theirs] = await Promise.all([
+      versionAt(repo, commits.ours, path),
+      versionAt(repo, commits.theirs, path),
+    ]);
+    // A commit on the run branch is a new event each time. Any other version is settled once, wherever it turns up.
+    const occasion = commits.ours === "HEAD" ? sha256(theirs ?? "") : commits.theirs;
+    const id = `conflict-${sha256(`${path} ${occasion}`).slice(0, 8)}`;
+    if (!isSame(ours, theirs) && !settled.has(id)) return { id, path, ours, theirs, source: commits.theirs };
   }
-  return conflicts;
+  return undefined;
 }
 
 function difference({ ours, theirs }: Conflict): string[] {
@@ -73,7 +55,10 @@ export async function conflictGate(conflict: Conflict, history: History, runDir:
     const content = conflict[side];
     return content ? writeArtifact(join(runDir, id, side, path), content) : "deleted";
   };
-  const lines = [`ours, from this run: ${await save("ours")}`, `theirs, from ${source}: ${await save("theirs")}`];
+  const lines = [
+    `ours, from this run: ${await save("ours")}`,
+    `theirs, from commit ${source.slice(0, 7)}: ${await save("theirs")}`,
+  ];
   return {
     id,
     type: "decision",

@@ -5,10 +5,10 @@ import type { Emit } from "../../core/events.ts";
 import { ifMissing, writeArtifact } from "../../core/files.ts";
 import { count, oneLine } from "../../core/text.ts";
 import type { GovernanceConfig } from "../../recipe/schema/governance.ts";
-import { commitRecords } from "../../workspace/history.ts";
+import { commitRecords, trailerValue } from "../../workspace/history.ts";
 import type { Repo } from "../../workspace/repo.ts";
 import { decisionsIn } from "../gates/decisions.ts";
-import type { History } from "../history.ts";
+import { type History, isAttemptAt } from "../history.ts";
 import { namesPlan } from "../plan/names.ts";
 import type { WorkPlan } from "../work.ts";
 import { withBlock } from "./blocks.ts";
@@ -16,6 +16,7 @@ import { artifactMatcher } from "./templates.ts";
 
 /** Names and answers stay text: they cannot end a table cell or a block. */
 const cell = (text: string): string => oneLine(text, 400).replace(/[\\|<`]/g, "\\$&");
+const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
 const section = (title: string, items: string[]): string[] =>
   items.length === 0 ? [] : ["", `### ${title}`, "", ...items.map((item) => `- ${cell(item)}`)];
 
@@ -37,7 +38,7 @@ async function summaryOf(plan: WorkPlan, history: History): Promise<{ lines: str
   const rows: string[] = [];
   const files = new Set<string>();
   for (const { step, checkedBy } of plan.tasks) {
-    const commits = history.commits.filter(({ trailers }) => trailers.Step === step.id);
+    const commits = history.commits.filter((commit) => isAttemptAt(commit, step.id));
     for (const commit of commits) for (const path of await history.changedBy(commit)) files.add(path);
     const sha = commits.findLast(({ trailers }) => trailers.Kind !== "recheck")?.sha.slice(0, 7) ?? "earlier";
     rows.push(`| ${cell(step.title)} | ${sha} | ${cell(checkedBy ?? "unverified")} |`);
@@ -50,6 +51,17 @@ async function summaryOf(plan: WorkPlan, history: History): Promise<{ lines: str
   return { lines, files: [...files].sort() };
 }
 
+/** Some projects keep .planning out of git. Such files are written here, and the rest are returned for the commit. */
+async function committable(repo: Repo, edits: Map<string, string>): Promise<[string, Buffer][]> {
+  const files: [string, Buffer][] = [];
+  for (const [path, text] of edits) {
+    const ignored = await repo.tryGit(["--no-literal-pathspecs", "check-ignore", "-q", "--", repo.toRepoPath(path)]);
+    if (ignored.ok) await writeArtifact(join(repo.workspace, path), Buffer.from(text, "latin1"));
+    else files.push([path, Buffer.from(text, "latin1")]);
+  }
+  return files;
+}
+
 /** Writes a finished plan's summary, and its place in STATE.md and ROADMAP.md, as one commit. A second call does nothing. */
 export async function finishPlan(
   plan: WorkPlan,
@@ -57,24 +69,30 @@ export async function finishPlan(
 ): Promise<void> {
   const { workspace } = repo;
   const { id, summary } = plan;
-  const record = `plan ${id}`;
-  const stepIds = new Set(plan.tasks.map(({ step }) => step.id));
+  const record = trailerValue(`plan ${id}`);
   const last = history.commits.findLast(
-    ({ trailers }) => trailers.Record === record || stepIds.has(trailers.Step ?? ""),
+    (commit) => commit.trailers.Record === record || plan.tasks.some(({ step }) => isAttemptAt(commit, step.id)),
   );
   if (!summary || (last?.trailers.Record && existsSync(join(workspace, summary)))) return;
 
   const { lines, files } = await summaryOf(plan, history);
   const present = files.filter((path) => existsSync(join(workspace, path)));
+  // One character a byte, so that the user's text comes back the same in any encoding.
   const edits = new Map<string, string>();
-  const edit = async (path: string, change: (text: string) => string): Promise<void> => {
-    edits.set(path, change(edits.get(path) ?? (await readFile(join(workspace, path), "utf8").catch(ifMissing)) ?? ""));
+  const put = async (
+    path: string,
+    block: string,
+    content: string[],
+    prepare = (text: string) => text,
+  ): Promise<void> => {
+    const text = edits.get(path) ?? (await readFile(join(workspace, path), "latin1").catch(ifMissing)) ?? "";
+    edits.set(path, withBlock(prepare(text), asBytes(block), content.map(asBytes)));
   };
 
   const artifacts = present.filter(artifactMatcher(config.artifacts));
   const removed = files.filter((path) => !present.includes(path));
   lines.push(...section("Artifacts", artifacts), ...section("Files", present), ...section("Removed", removed));
-  await edit(summary, (text) => withBlock(text, id, lines));
+  await put(summary, id, lines);
 
   const home = summary.includes(".planning/") ? summary.replace(/(?<=\.planning)\/.*/, "") : posix.dirname(summary);
   const position = [
@@ -85,10 +103,10 @@ export async function finishPlan(
     `Summary: ${summary}`,
   ];
   const state = nearest(workspace, summary, "STATE.md") ?? posix.join(home, "STATE.md");
-  await edit(state, (text) => withBlock(text, "position", section("Current position", position).slice(1)));
+  await put(state, "position", section("Current position", position).slice(1));
   const roadmap = nearest(workspace, summary, "ROADMAP.md");
   const progress = `- [x] Plan ${cell(id)} is complete: ${count(plan.tasks.length, "task")}, see ${cell(summary)}`;
-  if (roadmap) await edit(roadmap, (text) => withBlock(ticked(text, id), `progress ${id}`, [progress]));
+  if (roadmap) await put(roadmap, `progress ${id}`, [progress], (text) => ticked(text, id));
 
   for (const artifact of config.artifacts) {
     const made = [...present, summary].filter(artifactMatcher([artifact]));
@@ -97,16 +115,13 @@ export async function finishPlan(
     if (made.length === 0 || !artifact.trackedIn || artifact.trackedIn.endsWith("SUMMARY.md")) continue;
     const register = nearest(workspace, summary, artifact.trackedIn) ?? posix.join(home, artifact.trackedIn);
     const listed = section(`Artifacts of plan ${cell(id)}`, made).slice(1);
-    await edit(register, (text) => withBlock(text, `${id} ${artifact.path}`, listed));
+    await put(register, `${id} ${artifact.path}`, listed);
   }
 
-  // Some projects keep .planning out of git, and those files must stay out.
-  const committed: [string, string][] = [];
-  for (const [path, text] of edits) {
-    const ignored = await repo.tryGit(["--no-literal-pathspecs", "check-ignore", "-q", "--", repo.toRepoPath(path)]);
-    if (ignored.ok) await writeArtifact(join(workspace, path), text);
-    else committed.push([path, text]);
-  }
   const trailers = { Run: history.branch, Record: record };
-  await commitRecords(repo, { subject: `harness: complete plan ${id}`, trailers, files: committed });
+  await commitRecords(repo, {
+    subject: `harness: complete plan ${id}`,
+    trailers,
+    files: await committable(repo, edits),
+  });
 }

@@ -15,7 +15,7 @@ const VERBS: Record<FileChange["status"], FileVerb> = { added: "create", modifie
 
 function findingFor(action: Action, message: string): Finding {
   const file = changedPath(action);
-  const id = `boundary:${file ?? grantOf(action).replace(" ", ":").slice(0, -18)}`;
+  const id = `boundary:${file ?? grantOf(action).replace(" ", ":")}`;
   return { id, category: "boundary", message: oneLine(message, 400), file, withhold: file ? [file] : undefined };
 }
 

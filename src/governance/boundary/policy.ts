@@ -1,6 +1,6 @@
 import { sha256 } from "../../core/text.ts";
 import type { Scope } from "../../recipe/schema/governance.ts";
-import { type Action, actionName, changedPath, describeAction } from "./action.ts";
+import { type Action, actionName, changedPath, describeAction, fileAction } from "./action.ts";
 import { commandMatches, wordsMatch } from "./command-pattern.ts";
 import { scopeProblem } from "./file-scope.ts";
 
@@ -43,6 +43,13 @@ function isListed(allowed: string[], action: Action): boolean {
   return allowed.some((pattern) => matches(pattern, action)) || (action.coveredBy?.some(covers) ?? false);
 }
 
+/** Leave to delete a folder covers the files that the diff then shows as gone. */
+function isGranted(policy: Policy, action: Action): boolean {
+  if (policy.granted.includes(grantOf(action))) return true;
+  const folder = actionName(action) === "file:delete" ? /^(.+)\//s.exec(action.words[1] ?? "")?.[1] : undefined;
+  return folder !== undefined && isGranted(policy, fileAction("delete", folder));
+}
+
 /** What no approval can change. */
 function refusal(policy: Policy, action: Action): string | undefined {
   const path = changedPath(action);
@@ -56,7 +63,7 @@ function refusal(policy: Policy, action: Action): string | undefined {
 export function judge(policy: Policy, action: Action): Ruling {
   const refused = refusal(policy, action);
   if (refused) return { kind: "refuse", reason: refused };
-  if (policy.granted.includes(grantOf(action))) return { kind: "allow" };
+  if (isGranted(policy, action)) return { kind: "allow" };
 
   const { allowed, denied = [] } = policy.actions ?? {};
   const escalate = (gate: "human-action" | "decision", why: string): Ruling => {

@@ -24,8 +24,9 @@ const isDevice = (path: string): boolean => /^(\/dev\/|nul$)/i.test(path);
 
 function fileEffects(program: string, args: string[], place: Place): Action[] {
   const operands = args.filter((arg) => !arg.startsWith("-"));
-  const files = operands.filter((path) => isLiteral(path) && !isDevice(path) && !place.isFolder(path));
-  if (program === "rm") return files.map((path) => place.delete(path));
+  const named = operands.filter((path) => isLiteral(path) && !isDevice(path));
+  if (program === "rm") return named.map((path) => place.delete(path));
+  const files = named.filter((path) => !place.isFolder(path));
   if (program === "tee" || program === "touch") return files.map((path) => place.write(path));
   const target = operands.at(-1) ?? "";
   if (!/^(cp|mv)$/.test(program) || !isLiteral(target) || isDevice(target)) return [];

@@ -12,7 +12,7 @@ export interface ToolCall {
 
 export const ASK_TOOL = "ask_person";
 
-const SHELL = /^(Bash|Shell|PowerShell|Monitor|exec_command|shell_command)$/i;
+const SHELL = /^(Bash|Shell|PowerShell|exec_command|shell_command)$/i;
 const WRITING = /^(Write|Edit|MultiEdit|NotebookEdit|StrReplace)$/;
 const READING = /^(Read|Glob|Grep|LS|NotebookRead|LSP|view_image)$/;
 /** These keep the agent's own books. What a subagent does comes through the hook like any other call. */
@@ -36,7 +36,7 @@ export function toolActions(call: ToolCall, place: Place): Action[] {
   const tool = call.tool_name ?? "Shell";
   const input = call.tool_input ?? { command: call.command };
   const path = (): string => textField(input, "file_path", "notebook_path", "path");
-  if (SHELL.test(tool)) {
+  if (SHELL.test(tool) || (tool === "Monitor" && "command" in input)) {
     const line = textField(input, "command", "cmd");
     const within = typeof input.workdir === "string" ? place.in(input.workdir) : place;
     const actions = shellActions(line, within);

@@ -1,14 +1,16 @@
 import type { Gate } from "../../core/gate.ts";
 import { listSome } from "../../core/text.ts";
-import { type History, workCommit } from "../history.ts";
+import type { Commit } from "../../workspace/history.ts";
+import { type History, isAttemptAt, workCommit } from "../history.ts";
 import type { Checkpoint, Work } from "../work.ts";
 import { type Decision, decisionOn, type OpenGate } from "./decisions.ts";
 
-export type Standing = { kind: "passed" } | { kind: "revise" } | { kind: "open"; open: OpenGate };
+/** `revise`: a revision was asked for and has not been delivered. */
+export type Standing = { kind: "passed" } | { kind: "open" | "revise"; open: OpenGate };
 
 /** An approval is of one commit. It lapses if the work changes before the run has moved on to a later step. */
-async function approvalHolds(decision: Decision, history: History, laterSteps: Set<string>): Promise<boolean> {
-  if (decision.since.some(({ trailers }) => laterSteps.has(trailers.Step ?? ""))) return true;
+async function approvalHolds(decision: Decision, history: History, laterSteps: string[]): Promise<boolean> {
+  if (decision.since.some((commit) => laterSteps.some((step) => isAttemptAt(commit, step)))) return true;
   for (const commit of decision.since) {
     const bookkeeping = commit.trailers.Record && !commit.trailers.Record.startsWith("conflict-");
     if (!bookkeeping && (await history.changedBy(commit)).length > 0) return false;
@@ -22,7 +24,7 @@ async function doneLines(history: History, work: Work, decided: Decision | undef
   const recent = history.commits.slice(lastLook + 1);
   const lines: string[] = [];
   for (const { step, checkedBy } of work.tasks) {
-    const commits = recent.filter(({ trailers }) => trailers.Step === step.id);
+    const commits = recent.filter((commit) => isAttemptAt(commit, step.id));
     const files = [...new Set((await Promise.all(commits.map(history.changedBy))).flat())];
     const how = checkedBy ? "" : ", unverified";
     const sha = commits.at(-1)?.sha.slice(0, 7);
@@ -39,16 +41,14 @@ export async function standingOf(checkpoint: Checkpoint, work: Work, history: Hi
   const decision = decisionOn(history, checkpoint.id);
   if (decision?.kind === "approve") {
     const ids = work.tasks.map((task) => task.step.id);
-    const later = new Set(ids.slice(ids.indexOf(step) + (when === "after" ? 1 : 0)));
+    const later = ids.slice(ids.indexOf(step) + (when === "after" ? 1 : 0));
     // A choice, or a thing that a person has done, stays true whatever is committed afterwards.
     if (checkpoint.type !== "human-verify" || (await approvalHolds(decision, history, later)))
       return { kind: "passed" };
   }
-  if (decision?.kind === "revise" && when === "after") {
-    const reworked = decision.since.some(({ trailers }) => trailers.Step === step && trailers.Kind !== "recheck");
-    if (!reworked) return { kind: "revise" };
-  }
+  const isRework = (commit: Commit): boolean => isAttemptAt(commit, step) && commit.trailers.Kind !== "recheck";
+  const owed = decision?.kind === "revise" && when === "after" && !decision.since.some(isRework);
   const lines = [...(await doneLines(history, work, decision)), ...checkpoint.lines];
   const gate: Gate = { ...described, lines, commit: workCommit(history) };
-  return { kind: "open", open: { gate, step } };
+  return { kind: owed ? "revise" : "open", open: { gate, step } };
 }

@@ -7,7 +7,7 @@ import { listSome } from "../../core/text.ts";
 import { journalOf } from "../../workspace/journal.ts";
 import type { Repo } from "../../workspace/repo.ts";
 import { Worktree } from "../../workspace/worktree.ts";
-import { conflictGate, findConflicts, resolveConflict } from "../artifacts/conflicts.ts";
+import { conflictGate, findConflict, resolveConflict } from "../artifacts/conflicts.ts";
 import { finishPlan } from "../artifacts/finish.ts";
 import { artifactMatcher } from "../artifacts/templates.ts";
 import { BOUNDARY_CHECK } from "../boundary/check.ts";
@@ -46,7 +46,7 @@ async function undoWithheld({ session, repo }: Governed, findings: readonly Open
 async function assessConflicts(governed: Governed, history: History, step: string): Promise<Assessment | undefined> {
   const { session, repo } = governed;
   const { artifacts } = session.recipe.governance;
-  const [conflict] = artifacts.length > 0 ? await findConflicts(repo, history, artifactMatcher(artifacts)) : [];
+  const conflict = artifacts.length > 0 && (await findConflict(repo, history, artifactMatcher(artifacts)));
   if (!conflict) return undefined;
   const decision = decisionOn(history, conflict.id);
   if (decision?.kind !== "approve") {
@@ -76,7 +76,7 @@ async function assess(governed: Governed, history: History, moment: GateMoment):
   for (const checkpoint of work.checkpoints.filter((each) => each.step === step && each.when === when)) {
     const standing = await standingOf(checkpoint, work, history);
     if (standing.kind === "passed") continue;
-    waiting = standing.kind === "open" ? standing : { kind: "revise", guidance };
+    waiting = standing.kind === "open" ? { kind: "open", open: standing.open } : { kind: "revise", guidance };
     break;
   }
   // A step that the run merely passes on its way to a later one is no place to commit a resolution.
@@ -118,6 +118,7 @@ export async function consult(governed: Governed, moment: GateMoment): Promise<G
     const open = { ...answer.open, gate: { ...gate, lines: gate.lines.map(session.supervisor.redact) } };
     const spec = relativePath(session.workspace, session.recipe.path);
     await writePending(repo, history.branch, { ...open, spec, journal: journalOf(session.runStateDir) });
+    if (ask) session.emit({ type: "gate.opened", gate: open.gate });
     const decision = await ask?.(open.gate);
     if (!decision) return { kind: "pause", gate: open.gate };
     await recordDecision(repo, open, decision);

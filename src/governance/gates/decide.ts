@@ -7,7 +7,7 @@ import { loadRecipe } from "../../recipe/load.ts";
 import { journalWriter } from "../../workspace/journal.ts";
 import { acquireLock } from "../../workspace/lock.ts";
 import { openRepo, type Repo } from "../../workspace/repo.ts";
-import { type History, readHistory, workCommit } from "../history.ts";
+import { type History, isAttemptAt, readHistory, workCommit } from "../history.ts";
 import { loadWork } from "../work.ts";
 import { standingOf } from "./checkpoints.ts";
 import { resolveChoice } from "./choice.ts";
@@ -15,16 +15,20 @@ import { decisionsIn, recordDecision } from "./decisions.ts";
 import { clearPending, type PendingGate, readPending } from "./pending.ts";
 
 /** In a fresh clone no run has paused yet, but the log and the plan say where one would. */
-async function gateFromLog(repo: Repo, history: History, spec: string): Promise<PendingGate | undefined> {
+async function gateFromLog(
+  repo: Repo,
+  history: History,
+  spec: string,
+  approving: boolean,
+): Promise<PendingGate | undefined> {
   const last = history.commits.findLast(({ trailers }) => trailers.Step);
   if (last?.trailers.Verdict !== "passed" || last.sha !== workCommit(history)) return undefined;
   const { recipe } = await loadRecipe({ path: join(repo.workspace, spec), workspace: repo.workspace });
   const work = await loadWork(recipe, repo.workspace, history);
-  for (const checkpoint of work.checkpoints.filter(
-    ({ step, when }) => step === last.trailers.Step && when === "after",
-  )) {
+  for (const checkpoint of work.checkpoints.filter(({ step, when }) => isAttemptAt(last, step) && when === "after")) {
     const standing = await standingOf(checkpoint, work, history);
-    if (standing.kind !== "passed") return standing.kind === "open" ? standing.open : undefined;
+    // Work that was sent back can be given more instructions or rejected, but not approved until it returns.
+    if (standing.kind !== "passed") return standing.kind === "revise" && approving ? undefined : standing.open;
   }
   return undefined;
 }
@@ -47,7 +51,8 @@ export async function decide(
       );
     const logged = history.commits.findLast(({ trailers }) => trailers.Recipe)?.trailers.Recipe;
     const pending =
-      (await readPending(repo, history.branch)) ?? (logged ? await gateFromLog(repo, history, logged) : undefined);
+      (await readPending(repo, history.branch)) ??
+      (logged ? await gateFromLog(repo, history, logged, typed.kind === "approve") : undefined);
     const spec = pending?.spec ?? logged;
     const next = spec && spec !== ".harness/spec.yaml" ? `hedera-harness run ${spec}` : "hedera-harness run";
     if (!pending) {

@@ -41,7 +41,7 @@ function typeOf(written = "auto"): Task["type"] | undefined {
 /** Tasks in comments and in code are examples. `fenced` reads a plan that was pasted whole into a code block. */
 function findTasks(text: string, file: string, fenced: boolean): { tasks: Task[]; around: string } {
   const token = /<!--|^[ \t]*(`{3,}|~{3,})[^`\n]*$|`[^`\n]+`|<task(\s[^<>]*)?>/gim;
-  const taskEdge = /(?<!`)<\/task\s*>|^[ \t]*<task\s+type\b/gim;
+  const taskEdge = /<\/task\s*>(?!`)|^[ \t]*<task\s+type\b/gim;
   const tasks: Task[] = [];
   let [around, done, line, fence, commentsEnd] = ["", 0, 1, "", true];
   for (let found = token.exec(text); found; found = token.exec(text)) {
