@@ -50,5 +50,7 @@ export interface Check {
    * `keep-once`: the same, but this check is not repeated. By default the change is undone.
    */
   rewrites?: "keep" | "keep-once";
+  /** It is a shortcut to the check with this id, which then owns its findings. Skipping it skips nothing configured. */
+  previews?: string;
   run(candidate: Candidate): Promise<Outcome>;
 }

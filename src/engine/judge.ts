@@ -28,6 +28,7 @@ export async function judge(trial: Trial, channel: Channel, given?: Handicap): P
       if (check.rewrites === "keep-once" && rewriters.has(check.id)) {
         judgement.settled.add(check.id);
       } else if (handicap && isSkipped(check, handicap)) {
+        if (check.previews) continue;
         const skipped = { result: "skipped", reason: handicap.reason, durationMs: 0 } as const;
         channel.emit({ type: "check.finished", check: check.id, stage: check.stage, findings: [], ...skipped });
       } else {
@@ -42,7 +43,9 @@ export async function judge(trial: Trial, channel: Channel, given?: Handicap): P
         if (outcome.kind === "pass" || !outcome.partial) judgement.settled.add(check.id);
         if (outcome.kind === "findings") {
           stages.mark("findings");
-          judgement.findings.push(...outcome.findings.map((finding) => ({ ...finding, check: check.id })));
+          judgement.findings.push(
+            ...outcome.findings.map((finding) => ({ ...finding, check: check.previews ?? check.id })),
+          );
           const blocks = check.cost === "instant" || check.blocking || handicap?.skips === "all but instant";
           handicap = { skips: blocks ? "all but instant" : "slow", reason: handicap?.reason ?? `${check.id} failed` };
         }

@@ -9,6 +9,7 @@ import { removeStagedSkills } from "../skills/stage.ts";
 import { newRunBranch, slugOfBranch, switchTo } from "../workspace/branch.ts";
 import { Custody } from "../workspace/custody.ts";
 import { harnessCommits } from "../workspace/history.ts";
+import { removePrivateCheckout } from "../workspace/private-checkout.ts";
 import { dirt, foreignDirt, repositoryProblem } from "../workspace/readiness.ts";
 import type { Repo } from "../workspace/repo.ts";
 import { findRecord, newRecord, type RunRecord } from "../workspace/run-record.ts";
@@ -28,6 +29,7 @@ export async function chooseRun(repo: Repo, target: Target, options: RunOptions,
   await reapOrphans(processRegistryOf(repo.stateDir));
   await restoreAgentFiles(repo.stateDir);
   await removeStagedSkills(repo.stateDir);
+  await removePrivateCheckout(repo.stateDir);
   const problem = await repositoryProblem(repo);
   if (problem) throw new Refusal(problem);
 

@@ -9,11 +9,14 @@ import { spentUsd } from "../report/cost.ts";
 import { stageSkills } from "../skills/stage.ts";
 import { assertChecks } from "../stages/assert/checks.ts";
 import { Generator } from "../stages/generate/generator.ts";
+import { planStandby } from "../standby/plan.ts";
+import { Standby } from "../standby/standby.ts";
 import type { Custody } from "../workspace/custody.ts";
 import { harnessCommits } from "../workspace/history.ts";
 import { ignoreFolder } from "../workspace/state.ts";
+import { stepBase } from "../workspace/step-history.ts";
 import { Attempts } from "./attempts.ts";
-import { runBaseline } from "./baseline.ts";
+import { Baseline } from "./baseline.ts";
 import { metered } from "./metered-agent.ts";
 import type { Equipment } from "./options.ts";
 import { openServices, type Services } from "./services.ts";
@@ -46,7 +49,14 @@ export async function conduct(parts: ConductParts): Promise<Ending> {
   const commits = await harnessCommits(repo);
 
   const hasWork = steps.some((step) => !progress.delivery(commits, step));
-  if (hasWork && !record.baselinePassed) await runBaseline(session, custody, agent);
+  const plan = hasWork ? await planStandby(session) : undefined;
+  const standby = once(async () => {
+    const opened = plan && (await Standby.open(session, custody, plan, (await stepBase(repo, record.baseSha)).trusted));
+    if (opened) defer(() => opened.close());
+    return opened;
+  });
+  const baseline = new Baseline({ session, custody, agent, build: plan?.build, standby });
+  if (hasWork && !record.baselinePassed) await baseline.start();
 
   const services = once(async (): Promise<Services> => {
     const evaluator = session.recipe.evaluator && hire("evaluator");
@@ -72,6 +82,7 @@ export async function conduct(parts: ConductParts): Promise<Ending> {
     async kitFor(step) {
       // The signer is made before the agent is paid, since a run that cannot have one is doomed.
       const [staged, governed] = await Promise.all([skills(), governance.forAgent(step), services()]);
+      await (await standby())?.agentStarts(await custody.worktree.snapshot());
       await Promise.all([staged.ensure(), ignoreFolder(session.workspace, "runtime")]);
       return {
         ...governed,
@@ -89,7 +100,11 @@ export async function conduct(parts: ConductParts): Promise<Ending> {
     async checksFor(step) {
       await ignoreFolder(session.workspace, "runs");
       const live = await (await services()).liveChecks(upTo(step));
-      return [...governance.checks(step), ...assertChecks(session, upTo(step)), ...live];
+      const checks = [...governance.checks(step), ...assertChecks(session, upTo(step)), ...live];
+      const beforeBuild = [...baseline.pendingChecks(), ...((await standby())?.previews() ?? [])];
+      return checks.flatMap((check) =>
+        plan && check.id === `command:${plan.build.name}` ? [...beforeBuild, check] : check,
+      );
     },
   });
 

@@ -17,7 +17,12 @@ type SessionParts = Omit<Session, "supervisor" | "emit" | "signal">;
 export function createSession(parts: SessionParts, stream: EventStream, secretNames: string[] = []): Session {
   const supervisor = createSupervisor({
     env: parts.env,
-    secretNames: [...operatorSecretNames(parts.recipe.chain), ...skillSecretNames(parts.recipe.skills), ...secretNames],
+    secretNames: [
+      ...operatorSecretNames(parts.recipe.chain),
+      ...skillSecretNames(parts.recipe.skills),
+      ...parts.recipe.secretNames,
+      ...secretNames,
+    ],
     registryDir: processRegistryOf(parts.stateDir),
   });
   stream.redact = (text) => supervisor.redact(text);

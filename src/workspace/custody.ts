@@ -14,7 +14,7 @@ import type { Repo } from "./repo.ts";
 import { type RunRecord, saveRecord } from "./run-record.ts";
 import type { RestoreOptions } from "./sealed-files.ts";
 import { runDirOf, runStateDirOf } from "./state.ts";
-import { diffTrees } from "./trees.ts";
+import { applyChanges, diffTrees } from "./trees.ts";
 import { Worktree } from "./worktree.ts";
 
 /** A run's hold on the working tree: it lends the tree to the agent, and takes it back with only the work left in it. */
@@ -85,6 +85,17 @@ export class Custody {
     return undone;
   }
 
+  /** Runs `work` with the working tree at `base`, and then puts back what was there. */
+  async shelving<Result>(base: string, work: () => Promise<Result>): Promise<Result> {
+    await this.save({ shelved: { base, tree: await this.worktree.snapshot() } });
+    try {
+      await this.worktree.checkOut(base);
+      return await work();
+    } finally {
+      await this.unshelve();
+    }
+  }
+
   /** Does for a crashed invocation what it would have done on its way out. */
   async recover(): Promise<void> {
     const { repo, record } = this;
@@ -97,6 +108,7 @@ export class Custody {
       record.unfinished = undefined;
     }
     await this.undoGitSettings();
+    await this.unshelve();
     await this.ignored.reveal();
     if (record.unfinished) {
       const { anchor } = record.unfinished;
@@ -112,6 +124,7 @@ export class Custody {
           return [...committed];
         },
       );
+      await thawChecks(this.runStateDir);
       await this.worktree.track("HEAD");
       await this.worktree.revert("HEAD", this.asideFolder(), ({ path }) => edited.has(path));
     }
@@ -145,6 +158,14 @@ export class Custody {
     if (paths.length === 0) return;
     const message = `The agent changed git's config or hooks (${listSome(paths)}). That was saved aside and undone.`;
     this.emit({ type: "notice", kind: "undone", message, savedAt });
+  }
+
+  private async unshelve(): Promise<void> {
+    const { repo, worktree, record } = this;
+    if (!record.shelved) return;
+    const work = await diffTrees(repo, record.shelved.base, record.shelved.tree);
+    await worktree.checkOut(await applyChanges(repo, await worktree.snapshot(), work));
+    await this.save({ shelved: undefined });
   }
 
   private async takeStock(): Promise<void> {

@@ -32,6 +32,8 @@ export interface RunRecord {
   leftover: string[];
   /** The fingerprint of the work at the last checkpoint. */
   judged?: string;
+  /** Work that is out of the working tree while the baseline runs on `base`. */
+  shelved?: { base: string; tree: string };
   unfinished?: UnfinishedAttempt;
 }
 

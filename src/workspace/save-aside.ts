@@ -9,5 +9,7 @@ export function asidePath(folder: string, path: string): string {
 
 /** Copies a file that is about to be reverted. A deleted file leaves nothing to save. */
 export async function saveAside(workspace: string, path: string, folder: string): Promise<void> {
-  await cp(join(workspace, path), asidePath(folder, path), { recursive: true, verbatimSymlinks: true }).catch(ifMissing);
+  await cp(join(workspace, path), asidePath(folder, path), { recursive: true, verbatimSymlinks: true }).catch(
+    ifMissing,
+  );
 }

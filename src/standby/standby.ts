@@ -1,0 +1,152 @@
+import { join } from "node:path";
+import { freePort } from "../browser/port.ts";
+import type { Candidate, Check } from "../core/check.ts";
+import { type Outcome, outcomeOf } from "../core/outcome.ts";
+import type { Session } from "../core/session.ts";
+import type { Command, Server } from "../recipe/types.ts";
+import { commandCheck } from "../stages/assert/command.ts";
+import { runBaselineCommands } from "../stages/baseline.ts";
+import { checkHealth } from "../stages/health.ts";
+import type { Custody } from "../workspace/custody.ts";
+import { createPrivateCheckout, type PrivateCheckout, removePrivateCheckout } from "../workspace/private-checkout.ts";
+import { canBorrowPackages, type StandbyPlan } from "./plan.ts";
+import { SmokePreview } from "./smoke-preview.ts";
+
+/** A running dev server does not pick up every change to these. */
+const CONFIGURATION = /(^|\/)(package\.json|tsconfig\.json|(next|postcss|tailwind)\.config\.\w+)$/;
+
+/**
+ * Uses the time in which the agent works. In a private checkout it runs the baseline's build and warms a dev server,
+ * so that a wrong attempt fails in seconds, before the build. Nothing here can make an attempt pass.
+ */
+export class Standby {
+  private readonly stop = new AbortController();
+  /** The background work, one job after another. A job that fails only loses its shortcut. */
+  private queue: Promise<unknown> = Promise.resolve();
+  private typesPassedBefore: Promise<boolean> | undefined;
+  private preview: SmokePreview | undefined;
+  private warmUps = 0;
+
+  private constructor(
+    private readonly session: Session,
+    private readonly custody: Custody,
+    private readonly plan: StandbyPlan,
+    private readonly checkout: PrivateCheckout,
+  ) {}
+
+  /** Starts out at `base`, the user's own version of the project. */
+  static async open(session: Session, custody: Custody, plan: StandbyPlan, base: string): Promise<Standby | undefined> {
+    if (!(await canBorrowPackages(session.workspace, plan))) return undefined;
+    const checkout = await createPrivateCheckout(custody.repo, session.recipe.project.workspaces);
+    await custody.worktree.snapshot();
+    await checkout.sync(base, await custody.worktree.leftOut());
+    return new Standby(session, custody, plan, checkout);
+  }
+
+  /** Whether the build is healthy here. A failure may be the checkout's own, so it needs confirming. */
+  baseline(build: Command): Promise<boolean> {
+    return this.enqueue(async () => !(await checkHealth(await this.privately({ baseline: [build] }))));
+  }
+
+  /** Call it as the agent starts on `tree`. */
+  async agentStarts(tree: string): Promise<void> {
+    const { typeCheck, devServer } = this.plan;
+    this.typesPassedBefore ??= this.enqueue(
+      async () => !!typeCheck && !(await runBaselineCommands(await this.privately({ baseline: [typeCheck] }))),
+    );
+    if (devServer) await this.warmUp(devServer, tree);
+  }
+
+  /** The checks that go just before the build. */
+  previews(): Check[] {
+    const { build, typeCheck, devServer } = this.plan;
+    const types: Check | undefined = typeCheck && {
+      id: "early-types",
+      stage: "assert",
+      cost: "quick",
+      previews: `command:${build.name}`,
+      run: (candidate) => this.checkTypes(typeCheck, candidate),
+    };
+    const smoke: Check | undefined = devServer && {
+      id: "early-smoke",
+      stage: "smoke",
+      cost: "slow",
+      previews: "smoke",
+      run: (candidate) => this.checkPages(candidate),
+    };
+    return [types, smoke].filter((check) => check !== undefined);
+  }
+
+  async close(): Promise<void> {
+    this.stop.abort();
+    await this.stopPreview();
+    await this.queue;
+    await removePrivateCheckout(this.session.stateDir);
+  }
+
+  private async checkTypes(typeCheck: Command, candidate: Candidate): Promise<Outcome> {
+    if (!(await this.typesPassedBefore)) return { kind: "pass", skipped: "it is not known to pass without the work" };
+    const outcome = await commandCheck(this.session, typeCheck, { phase: "assert" }).run(candidate);
+    if (outcome.kind === "pass") return outcome;
+    // The build writes the types under .next anew, so an error there may be gone by the time it looks.
+    const [finding] = outcome.kind === "findings" ? outcome.findings : [];
+    if (!finding?.file || /(^|\/)\.next\//.test(finding.file)) return { kind: "pass", skipped: "the build will tell" };
+    return outcomeOf([{ ...finding, id: `command:${this.plan.build.name}` }]);
+  }
+
+  private async checkPages(candidate: Candidate): Promise<Outcome> {
+    const { preview, checkout, custody } = this;
+    const reconfigured = candidate.diff?.changes.some(({ path }) => CONFIGURATION.test(path));
+    const ready = preview && this.warmUps === 0 && !reconfigured;
+    if (ready) await checkout.sync(await custody.worktree.snapshot(), await custody.worktree.leftOut());
+    const findings = ready ? await preview.newFailures(candidate, this.session.emit) : [];
+    if (findings.length > 0) {
+      const here = (text?: string): string | undefined => text?.replaceAll(checkout.workspace, this.session.workspace);
+      return outcomeOf(findings.map((finding) => ({ ...finding, details: here(finding.details) })));
+    }
+    // The build needs the memory more.
+    await this.stopPreview();
+    return { kind: "pass", skipped: ready ? undefined : "no dev server was ready" };
+  }
+
+  private async warmUp(server: Server, tree: string): Promise<void> {
+    this.preview ??= new SmokePreview(await this.privately({ server }));
+    const { preview } = this;
+    this.warmUps++;
+    void this.enqueue(async () => {
+      await this.checkout.sync(tree);
+      return preview.warmUp();
+    }).then(() => this.warmUps--);
+  }
+
+  private async stopPreview(): Promise<void> {
+    await this.preview?.close();
+    this.preview = undefined;
+  }
+
+  private enqueue(job: () => Promise<boolean>): Promise<boolean> {
+    const done = this.queue.then(() => !this.stop.signal.aborted && job()).catch(() => false);
+    this.queue = done;
+    return done;
+  }
+
+  /** The session as it is in the private checkout: silent, and on a port of its own. */
+  private async privately(changes: Partial<Session["recipe"]>): Promise<Session> {
+    const { session, checkout } = this;
+    const port = String(await freePort());
+    const recipe = { ...session.recipe, ...changes };
+    return {
+      ...session,
+      recipe: { ...recipe, server: recipe.server && { ...recipe.server, url: `http://localhost:${port}` } },
+      workspace: checkout.workspace,
+      stateDir: join(checkout.scratch, "state"),
+      runDir: join(session.runDir, "standby"),
+      signal: AbortSignal.any([session.signal, this.stop.signal]),
+      emit: () => {},
+      supervisor: {
+        ...session.supervisor,
+        start: (request) => session.supervisor.start({ ...request, env: { PORT: port, ...request.env } }),
+      },
+    };
+  }
+}
