@@ -47,9 +47,10 @@ export async function lendBrowser({ supervisor, signal: stop }: Session, app: Ru
   const playwright = await connectPlaywright(async () => context);
 
   async function honestPage(): Promise<Page | string> {
-    if (blockedByDialog) return "a dialog or file chooser is open";
+    if (blockedByDialog) return "a dialog or file chooser is open. Answer it first";
     const page = await playwright.currentPage();
-    return page ? (watch.flawOf(page) ?? page) : "no page is open";
+    const flaw = page ? watch.flawOf(page) : "no page is open";
+    return page && !flaw ? page : `${flaw}. Load the app with browser_navigate`;
   }
 
   function addressOf(given: unknown): URL {
@@ -129,7 +130,7 @@ export async function lendBrowser({ supervisor, signal: stop }: Session, app: Ru
         entry.shown = await page.evaluate(visibleText, undefined).catch(() => undefined);
       }
     } else if (!blockedByDialog) {
-      more.push(`Note: what you see here is no evidence, as ${page}. Use browser_navigate to load the app again.`);
+      more.push(`Note: what you see here is no evidence, as ${page}.`);
     }
     return { content: [...result.content, ...more.map((text) => ({ type: "text" as const, text }))] };
   }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Page } from "playwright-core";
 import { z } from "zod";
 import type { RunningApp } from "../../browser/app.ts";
 import { saveScreenshot } from "../../browser/evidence.ts";
@@ -12,7 +13,7 @@ import { type JourneyStep, journeyStep } from "../../recipe/schema/journey.ts";
 import type { Assertion } from "../../recipe/types.ts";
 import { lendBrowser } from "./browser-loan.ts";
 import { assertionInput } from "./scorecard.ts";
-import type { Grading, Standing, Witness } from "./types.ts";
+import type { Assignment, Grading, Standing, Witness } from "./types.ts";
 
 const MOST_EXPECTATION_MS = 10_000;
 const OPEN_THE_APP = "Open the app with browser_navigate, check the assertion there, and report again.";
@@ -24,11 +25,22 @@ const closeInput = z.object({
   withoutSigner: z.boolean().default(false).describe("Leave out the test signer, to see the app with no wallet"),
 });
 
+/** A snapshot shows these like text, so expecting one is a slip and says nothing against the app. */
+async function isOnlyALabel(page: Page, step: JourneyStep): Promise<boolean> {
+  if (!("see" in step) || Object.keys(step).length > 1) return false;
+  const exact = { exact: true };
+  const named = page
+    .getByLabel(step.see, exact)
+    .or(page.getByPlaceholder(step.see, exact))
+    .or(page.getByAltText(step.see, exact));
+  return named.filter({ visible: true }).first().isVisible();
+}
+
 /** The running app in a browser that the harness watches, and `expect`, whose checks the harness makes itself. */
 export async function openBrowserWitness(
   { session }: Grading,
   app: RunningApp,
-  { assertions, label }: { assertions: readonly Assertion[]; label: string },
+  { assertions, label }: Assignment,
 ): Promise<Witness> {
   const loan = await lendBrowser(session, app);
   const timeoutMs = Math.min(session.recipe.smoke?.timeoutMs ?? Infinity, MOST_EXPECTATION_MS);
@@ -45,9 +57,14 @@ export async function openBrowserWitness(
 
   async function check(assertion: Assertion, step: JourneyStep): Promise<void> {
     const page = await loan.honestPage();
-    if (typeof page === "string") throw new Error(`Not checked, as ${page}. Load the app with browser_navigate.`);
+    if (typeof page === "string") throw new Error(`Not checked, as ${page}.`);
     const failure = await runJourney(page, [step], { session, app, timeoutMs });
     const problem = failure?.message.replace(/^step 1 \(.*?\) failed: /, "");
+    if (failure && (await isOnlyALabel(page, step))) {
+      throw new Error(
+        "Not checked: the snapshot has that as a label, placeholder or picture's name. Expect text that is written on the page, or a field's `value`.",
+      );
+    }
     expectations.get(assertion)?.set(describeStep(step), problem);
     if (problem === undefined) return void loan.trail.push({ kind: "expectation", step, assertion: assertion.id });
     await photograph(assertion);

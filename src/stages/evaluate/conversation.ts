@@ -10,15 +10,8 @@ import type { EditWatch } from "./edits.ts";
 import { openFileWitness } from "./file-witness.ts";
 import { evaluatorPrompt } from "./prompt.ts";
 import { createScorecard } from "./scorecard.ts";
-import type { Grade, Grading } from "./types.ts";
+import type { Assignment, Grade, Grading } from "./types.ts";
 import { readVerdict } from "./verdict.ts";
-
-export interface Assignment {
-  assertions: readonly Assertion[];
-  label: string;
-  /** Why an earlier conversation left each of them open. */
-  unfinished: readonly string[];
-}
 
 export interface Missing {
   assertion: Assertion;
@@ -45,8 +38,8 @@ export async function converse(
   { edits, signal }: { edits: EditWatch; signal: AbortSignal },
 ): Promise<Conversation> {
   const { session, agent, app, chain } = grading;
-  const { assertions, label, unfinished } = assignment;
-  const prompt = await evaluatorPrompt(grading, assertions, unfinished);
+  const { assertions, label } = assignment;
+  const prompt = await evaluatorPrompt(grading, assignment);
   const witness = app ? await openBrowserWitness(grading, app, assignment) : openFileWitness(session);
   const scorecard = createScorecard(grading, assertions, witness);
   const outage = new AbortController();

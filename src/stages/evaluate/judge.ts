@@ -4,10 +4,10 @@ import type { Finding } from "../../core/outcome.ts";
 import { listSome } from "../../core/text.ts";
 import { type Recording, recordingOf } from "../../proofs/trail.ts";
 import type { Assertion } from "../../recipe/types.ts";
-import { type Assignment, type Conversation, converse, type Missing } from "./conversation.ts";
+import { type Conversation, converse, type Missing } from "./conversation.ts";
 import { watchEdits } from "./edits.ts";
 import { splitIntoConversations, wantedConversations } from "./groups.ts";
-import type { Grade, Grading } from "./types.ts";
+import type { Assignment, Grade, Grading } from "./types.ts";
 
 export interface Judgement {
   /** By assertion id. Some are absent only if there are findings or the server has died. */
@@ -29,7 +29,7 @@ export async function judge(grading: Grading, assertions: readonly Assertion[]):
     groups.map((group, index) => ({
       assertions: group,
       label: index ? `${label}-part-${index + 1}` : label,
-      unfinished: [],
+      hasCompany: groups.length > 1,
     })),
     judgement,
   );

@@ -1,7 +1,7 @@
 import { stringify } from "yaml";
 import { renderPrompt } from "../../agents/prompts.ts";
-import type { Assertion } from "../../recipe/types.ts";
-import type { Grading } from "./types.ts";
+
+import type { Assignment, Grading } from "./types.ts";
 import { SAMPLE_VERDICT } from "./verdict.ts";
 
 const MOST_CHANGED_FILES = 100;
@@ -21,11 +21,9 @@ const WITH_SIGNER =
 const yaml = (value: object): string => stringify(value, { lineWidth: 0 }).trimEnd();
 const bullets = (lines: readonly string[]): string => lines.map((line) => `- ${line}`).join("\n");
 
-/** `unfinished` says, a line each, why an earlier conversation gave no result for these assertions. */
 export async function evaluatorPrompt(
   { session, candidate, chain, app, notes }: Grading,
-  assertions: readonly Assertion[],
-  unfinished: readonly string[],
+  { assertions, unfinished, hasCompany }: Assignment,
 ): Promise<string> {
   const written = assertions.map(({ id, statement, source }) => ({ ...source, id, statement }));
   const changes = candidate.diff?.changes.slice(0, MOST_CHANGED_FILES) ?? [];
@@ -35,6 +33,7 @@ export async function evaluatorPrompt(
     assertions: written.map(({ id, ...rest }) => `### ${id}\n\n${yaml(rest)}`).join("\n\n"),
     contractNotes: Object.keys(notes).length > 0 ? yaml(notes) : undefined,
     changedFiles: bullets(changes.map(({ path, status }) => `${JSON.stringify(path)} (${status})`)),
+    hasCompany,
     outputSchema: SAMPLE_VERDICT,
     walletRule: [...WALLET_RULE, chain ? WITH_SIGNER : WITHOUT_SIGNER].join("\n"),
     hasSigner: chain !== undefined,
@@ -44,7 +43,7 @@ export async function evaluatorPrompt(
     signerPrivateKey: chain && KEY_PLACEHOLDER,
     browserKey: chain && Object.keys(chain.localStorage)[0],
   });
-  if (unfinished.length === 0) return prompt;
+  if (!unfinished) return prompt;
   // Outside the template, so that an overridden prompt gets it too.
   const reminder = "Check each of these through the `playwright` server's tools, and call `report_assertion` for it.";
   return `${prompt}\n\n## This is the second and last request\n\n${bullets(unfinished)}\n\n${reminder}`;

@@ -20,6 +20,16 @@ export interface Grading {
   notes: Record<string, unknown>;
 }
 
+/** One conversation's share of the work. */
+export interface Assignment {
+  assertions: readonly Assertion[];
+  label: string;
+  /** Why an earlier conversation gave no result for them, a line each. */
+  unfinished?: readonly string[];
+  /** Other conversations are using the same server. */
+  hasCompany?: boolean;
+}
+
 export interface Grade {
   passed: boolean;
   summary: string;

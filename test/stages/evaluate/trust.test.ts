@@ -14,7 +14,7 @@ const pass = report({ passed: true });
 test("an honest evaluator passes with or without expectations, and has no way to the machine's files", async () => {
   const project = await gradedProject({
     assertions: { C1: LOOKUP, C2: { statement: "It welcomes.", route: "/" }, C3: "It has a heading." },
-    files: { "pages/tides.html": lookupPage() },
+    files: { "pages/tides.html": `${lookupPage()}<input placeholder="Berth">` },
   });
   project.evaluator({
     C1: lookUp(),
@@ -26,7 +26,7 @@ test("an honest evaluator passes with or without expectations, and has no way to
       script("async () => [document.getElementById('none'), (await fetch('/tides')).status]"),
       report(),
     ],
-    C3: [report({ assertion: "c3" })],
+    C3: [go("/tides"), { expect: { see: "Berth" } }, report({ assertion: "c3", passed: true })],
     after: [{ browser_run_code_unsafe: { code: "() => 1" } }, go("file:///no/such/file"), report({ assertion: "C9" })],
   });
   const result = await judge(project);
@@ -44,6 +44,7 @@ test("an honest evaluator passes with or without expectations, and has no way to
     /unsafe|filename|paths/,
   );
   expect(calls.filter((call) => call.isError).map((call) => call.text)).toEqual([
+    expect.stringContaining("as a label, placeholder"),
     expect.stringContaining("no tool called"),
     expect.stringContaining("Only http and https"),
     expect.stringContaining("Yours are: C1, C2, C3"),
