@@ -26,4 +26,4 @@ baseline:
     - name: install
       command: npm install --offline --no-audit --no-fund --no-package-lock
     - name: test
-      command: node --test
+      command: node --test api.test.js

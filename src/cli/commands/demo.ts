@@ -1,0 +1,25 @@
+import { resolve } from "node:path";
+import { createExample } from "../../demo/example.ts";
+import type { AgentName } from "../../recipe/types.ts";
+import { type Line, print } from "../../report/terminal/printer.ts";
+import { chosenAgent } from "../../run/settings.ts";
+import { judging } from "../judging.ts";
+
+const REPLAY_NOTE: Line[] = [
+  { text: "The agent and the evaluator are REPLAYED: no model is called, and no account is needed.", tone: "warn" },
+  { text: "The first attempt has a bug on purpose. Every check, and the browser, really runs." },
+  { text: "For a real agent, add --agent claude (or codex, or cursor).", tone: "dim" },
+];
+
+export default async function demo(dir: string | undefined, flags: { agent?: AgentName }): Promise<number> {
+  const agent = chosenAgent(flags.agent, process.env);
+  const workspace = await createExample(dir && resolve(dir), agent, process.env);
+  print([
+    { text: `Demo: adding a tide look-up to the example app in ${workspace}`, tone: "strong" },
+    ...(agent ? [{ text: `The agent is ${agent}, on your own account.`, tone: "warn" } as const] : REPLAY_NOTE),
+    { text: "" },
+  ]);
+  const exitCode = await judging(undefined, { workspace }, (harness, observed) => harness.run(observed));
+  print([{ text: "" }, { text: `The app is in ${workspace}. Run \`npm start\` there to see it.` }]);
+  return exitCode;
+}
