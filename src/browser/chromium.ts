@@ -7,6 +7,7 @@ import { FaultError, faultOf, messageOf } from "../core/errors.ts";
 import type { Health } from "../core/health.ts";
 import { packageFile } from "../core/package-root.ts";
 import type { Environment } from "../core/session.ts";
+import { CHROMIUM_FLAGS } from "./chromium-flags.ts";
 
 const OVERRIDE = "HARNESS_BROWSER_PATH";
 const PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
@@ -31,7 +32,7 @@ export async function launchChromium(env: Environment): Promise<Browser> {
       return await chromium.launch({
         ...candidate,
         env,
-        args: ["--disable-gpu", "--disable-quic"],
+        args: CHROMIUM_FLAGS,
         timeout: 60_000,
         // The harness has its own work to finish on these signals.
         handleSIGINT: false,
