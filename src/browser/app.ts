@@ -22,6 +22,7 @@ export interface AppHost {
 export function createAppHost(session: Session, chain?: ChainAccess): AppHost {
   let browser: Promise<Browser> | undefined;
   let server: ReturnType<typeof startServer> | undefined;
+  const closing = new AbortController();
 
   /** A browser that died while an agent was at work is replaced. One that dies during a check is a fault. */
   function launchBrowser(): Promise<Browser> {
@@ -35,7 +36,8 @@ export function createAppHost(session: Session, chain?: ChainAccess): AppHost {
       const remedy = "Name a smoke file under validators.playwright in the recipe.";
       throw new FaultError({ cause: "The recipe does not say how to start the app.", remedy });
     }
-    server ??= startServer(session, session.recipe.server, chain?.serverEnv ?? {});
+    const signal = AbortSignal.any([session.signal, closing.signal]);
+    server ??= startServer(session, session.recipe.server, chain?.serverEnv ?? {}, signal);
     const [running, chromium] = await Promise.all([server, launchBrowser()]);
     if ("result" in running) return running;
     const localStorage = Object.entries(chain?.localStorage ?? {}).map(([name, value]) => ({ name, value }));
@@ -62,6 +64,7 @@ export function createAppHost(session: Session, chain?: ChainAccess): AppHost {
   }
 
   async function close(): Promise<void> {
+    closing.abort();
     await Promise.allSettled([stopServer(), browser?.then((current) => current.close())]);
   }
 

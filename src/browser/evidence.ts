@@ -2,6 +2,7 @@ import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { BrowserContext, Locator, Page } from "playwright-core";
+import { messageOf } from "../core/errors.ts";
 import { writeArtifact } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
 import { oneLine } from "../core/text.ts";
@@ -17,9 +18,16 @@ export function quote(session: Session, text: string, most = 300): string {
 
 /** Saves what the page shows, with known secrets painted over. A page too broken to draw gives `undefined`. */
 export async function saveScreenshot(session: Session, page: Page, path: string): Promise<string | undefined> {
-  const taking = secretsOn(session, page).then((mask) => page.screenshot({ mask, timeout: SCREENSHOT_LIMIT_MS }));
-  const patience = createPatience(session.signal, () => 0);
-  const picture = await patience.within(SCREENSHOT_LIMIT_MS, taking).catch(() => undefined);
+  let picture: Buffer | undefined;
+  // A page that is navigating, as to Chromium's own error page, cannot be drawn for a moment.
+  await createPatience(session.signal, () => 0).until(SCREENSHOT_LIMIT_MS, async () => {
+    try {
+      picture = await page.screenshot({ mask: await secretsOn(session, page), timeout: SCREENSHOT_LIMIT_MS });
+      return true;
+    } catch (error) {
+      return page.isClosed() || /crashed/.test(messageOf(error));
+    }
+  });
   return picture && writeArtifact(path, picture);
 }
 
@@ -42,7 +50,7 @@ export interface Trace {
   discard(): Promise<void>;
 }
 
-/** A trace holds pages, requests and the context's seeded storage as text, and no pictures, so all can be redacted. */
+/** A trace holds pages and requests as text, and no pictures, so all can be redacted. */
 export async function startTrace(session: Session, context: BrowserContext): Promise<Trace> {
   await context.tracing.start({ snapshots: true, screenshots: false, sources: false });
   return {

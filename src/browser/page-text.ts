@@ -13,7 +13,10 @@ export function visibleText(except?: string): string {
     // Transparent content below the first screen is waiting to fade in when it is scrolled to.
     if (style.opacity === "0" && box.top < innerHeight) return true;
     if (style.position === "absolute" && (box.right + scrollX < 0 || box.bottom + scrollY < 0)) return true;
-    return (box.width <= 1 || box.height <= 1) && style.overflow === "hidden";
+    if (style.position === "fixed" && box.width > 0 && (box.right <= 0 || box.left >= innerWidth)) return true;
+    if ((box.width > 1 && box.height > 1) || style.overflow !== "hidden") return style.contentVisibility === "hidden";
+    const escapes = style.position === "static" ? ["fixed", "absolute"] : ["fixed"];
+    return ![...element.querySelectorAll("*")].some((inner) => escapes.includes(getComputedStyle(inner).position));
   };
   const childrenOf = (element: Element): Node[] => {
     if (element.matches("details:not([open])")) return [...element.querySelectorAll(":scope > summary")];

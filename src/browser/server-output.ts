@@ -8,9 +8,10 @@ const LINE_CHARS = 2000;
 const ADDRESS = /https?:\/\/(?:\[[\da-f:]+\]|[\w.-]+)(?::\d+)?/i;
 /** Next.js and webpack build a route when it is first asked for. */
 const COMPILING = /^\W*compiling\b/i;
-const COMPILED = /\bcompiled\b|\(compile: |failed to compile|⨯/i;
-/** Vite reloads open pages when it meets a dependency that it has not bundled yet. */
-const RELOADING = /optimized dependencies changed/i;
+/** Vite, too, reloads open pages when it meets a dependency that it has not bundled yet. */
+const REBUILT = /^\W*compiled\b|optimized dependencies changed/i;
+/** These end a build only if one has begun: an error, and the line that Next.js 16 prints for every request. */
+const MOVED_ON = /\bcompiled\b|failed to compile|⨯|\((compile|next\.js): /i;
 
 /** What a server has said about itself. */
 export class ServerOutput {
@@ -26,7 +27,7 @@ export class ServerOutput {
     const line = stripVTControlCharacters(raw.slice(0, LINE_CHARS));
     if (this.lines.push(line) > KEPT_LINES * 2) this.lines.splice(0, KEPT_LINES);
     if (COMPILING.test(line)) this.compilingSince = Date.now();
-    else if (RELOADING.test(line) || (COMPILED.test(line) && this.compilingSince)) this.finishBuild();
+    else if (REBUILT.test(line) || (MOVED_ON.test(line) && this.compilingSince)) this.finishBuild();
     this.noteAddress(line);
   }
 

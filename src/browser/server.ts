@@ -36,6 +36,7 @@ export async function startServer(
   session: Session,
   server: Server,
   env: Record<string, string>,
+  signal: AbortSignal,
 ): Promise<RunningServer | BootFailure> {
   const began = Date.now();
   const expected = new URL(server.url);
@@ -52,7 +53,7 @@ export async function startServer(
     env: { FORCE_COLOR: "0", BROWSER: "none", ...env, ...offer },
     log,
     onLine: (line) => output.add(line),
-    signal: session.signal,
+    signal,
   });
   const over = new AbortController();
   let alive = true;
@@ -68,7 +69,7 @@ export async function startServer(
     .finally(() => clearTimeout(deadline));
   if (!url || !alive) {
     const result = await child.stop();
-    session.signal.throwIfAborted();
+    signal.throwIfAborted();
     await throwIfPortHeld(server, result, log);
     return { result, log };
   }

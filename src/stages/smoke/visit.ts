@@ -19,7 +19,7 @@ const WATCH_MS = 1600;
 const DATA_LIMIT_MS = 5000;
 const QUIET_MS = 100;
 /** The least time that a page gets to answer a question about itself, however short the smoke file's limits are. */
-export const ANSWER_LIMIT_MS = 10_000;
+export const ANSWER_LIMIT_MS = 20_000;
 
 /** What the routes of one pass share. */
 export interface Tour {
@@ -91,11 +91,7 @@ export async function visit(tour: Tour, page: Page, route: Route): Promise<Visit
       (now) => (now && (!tour.awaitsContent || isFinal(now, route, hasArrived(app, route, page.url())))) || hopeless(),
     );
     if (first?.inert) return first;
-    const watching = page.evaluate(idle).then(() => page.evaluate(wait, WATCH_MS));
-    await patience.within(
-      ANSWER_LIMIT_MS,
-      watching.catch(() => {}),
-    );
+    await patience.within(ANSWER_LIMIT_MS, watch(page));
     await patience.until(DATA_LIMIT_MS, () => gone() || traffic.quietFor() >= QUIET_MS);
     return lookUntil(ANSWER_LIMIT_MS, (now) => now !== undefined || gone());
   };
@@ -125,9 +121,15 @@ function isFinal(now: Look, route: Route, arrived: boolean): boolean {
   return arrived ? now.missingText.length + now.missingSelectors.length === 0 : route.redirectsTo === undefined;
 }
 
-/** Runs in the page, so that on a slow machine the page's own earlier timers still fire first. */
-function wait(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
+/** The timer is the page's, so that on a slow machine the app's earlier ones still fire first. */
+async function watch(page: Page, navigationsLeft = 3): Promise<void> {
+  try {
+    await page.evaluate(idle);
+    await page.evaluate((ms) => new Promise((resolve) => setTimeout(resolve, ms)), WATCH_MS);
+  } catch {
+    // The page has gone on to another document, which may crash in its turn.
+    if (navigationsLeft > 0) await watch(page, navigationsLeft - 1);
+  }
 }
 
 interface Seen {
