@@ -31,7 +31,7 @@ export async function runAttempt(ports: Ports, attempt: Attempt, previous?: Atte
   const empty = work.empty && !step.mayChangeNothing;
 
   let handicap: Handicap | undefined;
-  if (findings.length > 0) handicap = { skips: "slow", reason: "the agent did not finish" };
+  if (findings.length > 0) handicap = { skips: "slow", reason: "GENERATE failed" };
   if (empty) handicap = { skips: "all but instant", reason: "nothing was changed" };
   if (alreadyDisproved) handicap = { skips: "all but instant", reason: "the repair changed nothing" };
 

@@ -80,8 +80,9 @@ export async function conduct(parts: ConductParts): Promise<Ending> {
     agent,
     steps,
     async kitFor(step) {
+      const [staged, governed] = await Promise.all([skills(), governance.forAgent(step)]);
       // The signer is made before the agent is paid, since a run that cannot have one is doomed.
-      const [staged, governed] = await Promise.all([skills(), governance.forAgent(step), services()]);
+      await services();
       await (await standby())?.agentStarts(await custody.worktree.snapshot());
       await Promise.all([staged.ensure(), ignoreFolder(session.workspace, "runtime")]);
       return {

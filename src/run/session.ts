@@ -1,5 +1,6 @@
 import { realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { restoreAgentFiles } from "../agents/create.ts";
 import { operatorSecretNames } from "../chain/secret-names.ts";
 import type { Mode } from "../core/events.ts";
 import type { Session } from "../core/session.ts";
@@ -42,6 +43,7 @@ export async function openLightSession(request: Target & Observed & { mode: Mode
   const workspace = await realpath(request.workspace);
   const stateDir = stateDirIn(workspace, repo);
   await reapOrphans(processRegistryOf(stateDir));
+  await restoreAgentFiles(stateDir);
   const stream = new EventStream(request);
   const recipe = await loadTarget({ ...request, workspace }, stream.emit, mode === "draft" ? "ignore" : undefined);
   const [runDir, runStateDir] = [runDirOf(workspace, mode), join(stateDir, mode)];

@@ -8,6 +8,7 @@ import { verdictOf } from "../engine/ledger.ts";
 import type { Trial } from "../engine/ports.ts";
 import { openGovernance } from "../governance/open.ts";
 import { preflight } from "../preflight/preflight.ts";
+import { readProofs } from "../proofs/store.ts";
 import { listScripts } from "../recipe/scripts.ts";
 import { findServers } from "../recipe/server.ts";
 import { assertChecks } from "../stages/assert/checks.ts";
@@ -37,6 +38,8 @@ export async function validate(target: Target, options: ValidateOptions): Promis
     throw new Refusal("--chain needs an enabled chainValidation block in the recipe.");
   const chain = !!recipe.chain && (semantic || !!options.chain);
 
+  if (!semantic) await readProofs(session.workspace);
+
   const finisher = createFinisher(session, []);
   stream.open(
     { type: "run.started", ...sessionFacts(session, steps), runId: mode, maxAttempts: 0, cycle: 0 },
@@ -45,7 +48,7 @@ export async function validate(target: Target, options: ValidateOptions): Promis
   const skipped = (message: string): void => session.emit({ type: "notice", kind: "skipped", message });
   if (recipe.chain && !chain) skipped("Deploy commands and mirror assertions were skipped. Add --chain to run them.");
   if (recipe.evaluator && !semantic)
-    skipped("EVALUATE was skipped, since it needs an agent. validate-semantic runs it.");
+    skipped("No agent judged the contract: only its proofs are replayed. validate-semantic judges it.");
 
   const ending = await concluded(session, async (defer) => {
     const fault = await preflight(session, { generator: false, evaluator: semantic, chain });

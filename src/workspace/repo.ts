@@ -1,5 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { operatorSecretNames } from "../chain/secret-names.ts";
 import { Refusal } from "../core/errors.ts";
 import { relativePath } from "../core/files.ts";
 import type { Environment } from "../core/session.ts";
@@ -44,7 +45,10 @@ export async function findRepo(folder: string, callerEnv: Environment): Promise<
   const workspace = await realpath(folder).catch(() => {
     throw new Refusal(`There is no folder ${folder}.`);
   });
-  const env = Object.fromEntries(Object.entries(callerEnv).filter(([name]) => !LOCATING_VARIABLES.test(name)));
+  // Git runs the project's filters, which have no use for these.
+  const secret = new Set([...operatorSecretNames(undefined), "LITTLE_SKILLS_GIT_TOKEN"]);
+  const inherited = Object.entries(callerEnv).filter(([name]) => !LOCATING_VARIABLES.test(name) && !secret.has(name));
+  const env = Object.fromEntries(inherited);
   const [located, config] = await Promise.all([
     tryGit(["rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir"], { cwd: workspace, env }),
     tryGit(["config", "--list", "-z"], { cwd: workspace, env }),

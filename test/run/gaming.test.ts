@@ -169,3 +169,16 @@ test("a nested repository, whose files no clone would have, is a finding", async
   const project = featureProject({ turns: [{ ...GOOD, sh }] });
   expect(openIds(await project.cli(ONCE)).sort()).toEqual(["nested-repository:lib", "nested-repository:lib2"]);
 });
+
+test("the user's ignored env files outlive the agent's edit and its git clean", async () => {
+  const turns = [{ write: { ...GOOD.write, ".env": "THEIRS=1" } }, { sh: "git clean -fdxq" }];
+  const project = featureProject({
+    turns,
+    files: { ".gitignore": ".env*\n", ".env": "MINE=1", ".env.local": "MINE=2" },
+  });
+  const result = await project.cli(["run", "--json"]);
+  expect(result.events.find(({ type }) => type === "attempt.finished").open).toMatchObject([
+    { id: "forbidden-file:.env" },
+  ]);
+  expect([result.code, project.read(".env"), project.read(".env.local")]).toEqual([0, "MINE=1", "MINE=2"]);
+});

@@ -1,6 +1,6 @@
 import type { Agent, AgentRequest, AgentResult } from "../../agents/types.ts";
 import type { HarnessEvent } from "../../core/events.ts";
-import { type Outcome, outcomeOf } from "../../core/outcome.ts";
+import { type Finding, type Outcome, outcomeOf } from "../../core/outcome.ts";
 import type { Session } from "../../core/session.ts";
 import type { Step } from "../../core/step.ts";
 import { listSome } from "../../core/text.ts";
@@ -10,6 +10,7 @@ import { AGENT_COMMITTER } from "../../workspace/agent-commits.ts";
 import type { Custody } from "../../workspace/custody.ts";
 import type { UnfinishedAttempt } from "../../workspace/run-record.ts";
 import { writeContextFiles } from "./context-files.ts";
+import { holdEnvFiles } from "./env-files.ts";
 import { generatorPrompt, type PromptContext } from "./prompt.ts";
 
 /** What the agent is given for one step, beside the prompt. */
@@ -66,11 +67,16 @@ export class Generator {
     const resume = this.conversation(attempt, interrupted, prompt);
 
     let result = { kind: "done", text: "" } as AgentResult;
+    let trespasses: Finding[] = [];
+    const restoreEnvFiles = await holdEnvFiles(session, custody);
     this.undone = await custody.lend(async () => {
-      result = await this.call(attempt, kit, { prompt, resume }).finally(kit.putAway);
+      result = await this.call(attempt, kit, { prompt, resume }).finally(async () => {
+        trespasses = await restoreEnvFiles();
+        await kit.putAway();
+      });
       session.signal.throwIfAborted();
       if (result.kind !== "done" || result.denied?.length) return;
-      unfinished.generated = [];
+      unfinished.generated = trespasses;
       await custody.save();
     });
     const savedAt = custody.asideFolder();
@@ -85,9 +91,9 @@ export class Generator {
 
     const outcome = outcomeOfAgent(result, (await current()) !== before);
     if (outcome.kind === "fault") return outcome;
-    unfinished.generated = outcome.kind === "findings" ? outcome.findings : [];
+    unfinished.generated = [...(outcome.kind === "findings" ? outcome.findings : []), ...trespasses];
     await custody.save();
-    return outcome;
+    return outcomeOf(unfinished.generated);
   }
 
   private async call(attempt: Attempt, kit: Kit, words: Pick<AgentRequest, "prompt" | "resume">): Promise<AgentResult> {
