@@ -24,7 +24,9 @@ export async function askAtTerminal(gate: Gate): Promise<GateDecision | undefine
   print([{ text: "" }, ...gateLines(gate), { text: "" }]);
   const terminal = createInterface({ input: process.stdin, output: process.stdout });
   const closed = new AbortController();
-  terminal.on("close", () => closed.abort()).on("SIGINT", () => terminal.close());
+  const close = (): void => terminal.close();
+  terminal.on("close", () => closed.abort()).on("SIGINT", close);
+  process.once("SIGTERM", close);
   const prompt: Prompt = async (text) => (await terminal.question(text, { signal: closed.signal })).trim();
   try {
     for (;;) {
@@ -38,6 +40,7 @@ export async function askAtTerminal(gate: Gate): Promise<GateDecision | undefine
       }
     }
   } finally {
-    terminal.close();
+    process.off("SIGTERM", close);
+    close();
   }
 }

@@ -73,6 +73,7 @@ export async function openGovernance(session: Session, { repo, ask }: { repo?: R
   for (const name of new Set([...contexts.values()].flatMap(({ missing }) => missing))) {
     emit({ type: "notice", kind: "skipped", message: `The context file ${name} is not there, so it is not loaded.` });
   }
+  const unverified = new Set(work.tasks.filter(({ checkedBy }) => !checkedBy).map(({ step }) => step));
   const policyOf = async (step: Step) =>
     policyFor(session, work, step, governed && repo ? await readHistory(repo) : undefined);
 
@@ -89,6 +90,12 @@ export async function openGovernance(session: Session, { repo, ask }: { repo?: R
     },
     forAgent: async (step) =>
       guardTurn(session, step, { repo, policy: await policyOf(step), context: contexts.get(step.id) }),
-    consult: async (moment) => (governed && repo ? consult({ session, repo, work, ask }, moment) : { kind: "proceed" }),
+    async consult(moment) {
+      if (moment.at === "after-step" && unverified.delete(moment.step)) {
+        const message = `"${moment.step.title}" is unverified: it has no verify command, and no evaluator judged it.`;
+        emit({ type: "notice", kind: "review", message });
+      }
+      return governed && repo ? consult({ session, repo, work, ask }, moment) : { kind: "proceed" };
+    },
   };
 }

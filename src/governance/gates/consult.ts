@@ -12,7 +12,7 @@ import { finishPlan } from "../artifacts/finish.ts";
 import { artifactMatcher } from "../artifacts/templates.ts";
 import { BOUNDARY_CHECK } from "../boundary/check.ts";
 import { Desk } from "../boundary/desk.ts";
-import { type History, readHistory } from "../history.ts";
+import { type History, readHistory, workCommit } from "../history.ts";
 import type { Work } from "../work.ts";
 import { standingOf } from "./checkpoints.ts";
 import { decisionOn, decisionsIn, guidanceFrom, type OpenGate, recordDecision } from "./decisions.ts";
@@ -96,12 +96,8 @@ async function finishPlansAt({ session, repo, work }: Governed, step: string, hi
 }
 
 export async function consult(governed: Governed, moment: GateMoment): Promise<GateAnswer> {
-  const { session, repo, work, ask } = governed;
+  const { session, repo, ask } = governed;
   if (moment.at === "after-attempt") await undoWithheld(governed, moment.findings);
-  if (moment.at === "after-step" && !work.tasks.find(({ step }) => step.id === moment.step.id)?.checkedBy) {
-    const message = `"${moment.step.title}" is unverified: it has no verify command, and no evaluator judged it.`;
-    session.emit({ type: "notice", kind: "review", message });
-  }
   for (;;) {
     const history = await readHistory(repo);
     const answer = await assess(governed, history, moment);
@@ -121,6 +117,8 @@ export async function consult(governed: Governed, moment: GateMoment): Promise<G
     if (ask) session.emit({ type: "gate.opened", gate: open.gate });
     const decision = await ask?.(open.gate);
     if (!decision) return { kind: "pause", gate: open.gate };
+    // A commit made while the question stood is not the one that was shown.
+    if (decision.kind === "approve" && workCommit(await readHistory(repo)) !== gate.commit) continue;
     await recordDecision(repo, open, decision);
     session.emit({ type: "gate.decided", gate: gate.id, decision });
   }
