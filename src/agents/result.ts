@@ -69,7 +69,7 @@ export function resultOf(invocation: Invocation, driver: Driver, turn: Turn, lim
   };
   if (process.ending === "missing" || (process.exitCode === 127 && !transcript.worked)) {
     const cause = `${driver.title} could not be started: ${oneLine(process.stderr.slice(-300), 300)}`;
-    return { kind: "fault", fault: { cause, remedy: `To fix it: ${driver.install}` } };
+    return { kind: "fault", fault: { cause, remedy: driver.install } };
   }
 
   const problem = problemIn(invocation);

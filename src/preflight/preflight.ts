@@ -37,6 +37,6 @@ export async function preflight(session: Session, needs: Needs): Promise<Fault |
   const fixes = [...new Set(failures.flatMap(({ fix }) => fix ?? []))];
   return {
     cause: failures.map(({ message }) => message).join(" "),
-    remedy: fixes.length > 0 ? `To fix it: ${fixes.join("; and ")}` : "Put that right, then run again.",
+    remedy: fixes.join("; and ") || "Put that right, then run again.",
   };
 }
