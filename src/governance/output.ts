@@ -19,7 +19,7 @@ const comparable = (heading: string): string =>
     .trim();
 
 /** Headings of either style, but not those in code, comments or front matter. */
-export function headingsIn(markdown: string): Set<string> {
+function headingsIn(markdown: string): Set<string> {
   const lines = markdown.replace(/^---\r?\n.*?\n---/s, "").split(/\r?\n/);
   const headings = new Set<string>();
   let closer: RegExp | undefined;

@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
+import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { until } from "../rig/project.ts";
+import { until, writeFiles } from "../rig/project.ts";
 import { governed, PLAN, review, run, SUMMARY, subjects, task } from "./rig.ts";
 
 const needs = (names, body) => `---\ndepends_on: [${names}]\n---\n${body}`;
@@ -151,4 +151,19 @@ test.each([
   expect(resolved.gate.title).toBe("Read it");
   expect(resolved.events.some(({ kind }) => kind === "recheck")).toBe(true);
   expect([project.git("show", "HEAD:reports/q3.md"), project.git("status", "--porcelain")]).toEqual([choice, ""]);
+});
+
+test("a kill while the summary is being committed loses nothing", async () => {
+  const project = governed({}, { turns: [{ write: { "a.md": "a" } }] });
+  const git = `#!/bin/sh
+    case "$*" in *commit-tree*) [ -e ${SUMMARY} ] && kill -9 $PPID && exit 1;; esac
+    PATH="${process.env.PATH}" exec git "$@"`;
+  writeFiles(project.outside, { "bin/git": git });
+  chmodSync(join(project.outside, "bin/git"), 0o755);
+  const env = { PATH: `${join(project.outside, "bin")}:${process.env.PATH}` };
+  expect((await project.cli(["run"], { env })).code).toBe(null);
+
+  expect((await run(project)).code).toBe(0);
+  expect(subjects(project)).toEqual(["feat(15-05): Write the report", "harness: complete plan 15-05"]);
+  expect([project.calls().length, project.git("status", "--porcelain")]).toEqual([1, ""]);
 });
