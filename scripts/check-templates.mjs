@@ -40,7 +40,7 @@ async function templatesOf(repo) {
 async function check({ copyTo }) {
   const cwd = mkdtempSync(join(scratch, "copy-"));
   await copyTo(cwd);
-  if (!existsSync(join(cwd, RECIPE))) return "has no recipe";
+  if (!existsSync(join(cwd, RECIPE))) return undefined;
   const harness = (...args) => exec(process.execPath, [cli, ...args], { cwd });
   const read = () => readFileSync(join(cwd, RECIPE), "utf8");
 
@@ -63,12 +63,12 @@ try {
   const limit = pLimit(availableParallelism());
   const results = await Promise.allSettled(projects.map((project) => limit(check, project)));
   for (const [index, { value, reason }] of results.entries()) {
-    console.log(
-      `${reason ? "FAIL" : "ok  "}  ${projects[index].name}  ${value ?? `${reason.message}${reason.stdout ?? ""}`}`,
-    );
+    const { name } = projects[index];
+    if (reason) console.log(`FAIL  ${name}  ${reason.message}${reason.stdout ?? ""}`);
+    else console.log(value ? `ok    ${name}  ${value}` : `skip  ${name}  has no recipe`);
   }
-  const failed = results.filter(({ reason }) => reason).length;
-  console.log(`${projects.length - failed} of ${projects.length} passed`);
+  const [passed, failed] = ["value", "reason"].map((key) => results.filter((result) => result[key]).length);
+  console.log(`${passed} of ${passed + failed} passed`);
   process.exitCode = failed > 0 ? 1 : 0;
 } catch (error) {
   console.error(`Error: ${error.message}\nUsage: npm run check:templates -- [folder of projects | git URL]`);
