@@ -4,7 +4,7 @@ import { EXIT_CODES } from "../../core/events.ts";
 import { type InitOptions, type InitResult, initProject } from "../../init/init.ts";
 import { DEFAULT_RECIPE } from "../../recipe/defaults.ts";
 import { shellWord } from "../../recipe/project.ts";
-import { plain } from "../../report/plain.ts";
+import { print } from "../../report/terminal/printer.ts";
 import { interruptSignal } from "../interrupt.ts";
 
 type Flags = Omit<InitOptions, "skills"> & { skills?: string };
@@ -24,13 +24,13 @@ function nextSteps(target: string, { recipe, brief, isRepository }: InitResult):
 export default async function init(dir: string | undefined, flags: Flags): Promise<number> {
   const target = resolve(dir ?? ".");
   const skills = [...new Set(flags.skills?.split(/[,\s]+/).filter(Boolean))];
-  const say = (line: string): void => console.log(plain(line));
+  const say = (...lines: string[]): void => print(lines.map((text) => ({ text })));
   const signal = interruptSignal();
 
   try {
     const context = { cwd: process.cwd(), env: process.env, signal, say };
     const result = await initProject(target, { ...flags, skills }, context);
-    say(["", "Next:", ...nextSteps(target, result).map((step) => `  ${step}`)].join("\n"));
+    say("", "Next:", ...nextSteps(target, result).map((step) => `  ${step}`));
     if (result.fault) throw new FaultError(result.fault);
     return 0;
   } catch (error) {
