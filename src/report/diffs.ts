@@ -24,7 +24,7 @@ const MOST_LINES_IN_FILE = 1500;
 const LOCKFILE = /(^|\/)(package-lock\.json|pnpm-lock\.yaml|[^/]*\.lockb?)$/;
 const OBJECT_ID = /^[0-9a-f]{40,64}$/;
 // Git counts a file above the threshold as binary, and then prints none of it.
-const DIFF_TREE = ["-c", "core.bigFileThreshold=200k", "diff-tree", "-r", "-M"];
+const DIFF_TREE = ["-c", "core.bigFileThreshold=200k", "diff-tree", "--stdin", "-r", "-M"];
 
 /** What each checkpoint changed, by commit. One that git no longer has is left out. */
 export async function readDiffs(
@@ -32,27 +32,49 @@ export async function readDiffs(
   checkpoints: readonly Checkpoint[],
   redact: (text: string) => string,
 ): Promise<Map<string, FileDiff[]>> {
-  const valid = checkpoints.filter(({ commit, parent }) => OBJECT_ID.test(commit) && OBJECT_ID.test(parent));
+  const distinct = new Map(checkpoints.map((checkpoint) => [checkpoint.commit, checkpoint])).values();
+  const valid = [...distinct].filter(({ commit, parent }) => OBJECT_ID.test(commit) && OBJECT_ID.test(parent));
   const diffs = await listChanges(repo, valid);
   const share = (what: "lines" | "files"): number => Math.min(MOST_IN_ATTEMPT[what], MOST_IN_REPORT[what] / diffs.size);
-  const addHunks = async ({ commit, parent }: Checkpoint): Promise<void> => {
-    const shown = choose(diffs.get(commit) ?? [], share("lines"), share("files"));
-    if (shown.length === 0) return;
-    const paths = shown.flatMap(({ path, renamedFrom }) => (renamedFrom ? [renamedFrom, path] : path));
-    const patch = await repo.tryGit([...DIFF_TREE, "-p", parent, commit, "--", ...paths]);
-    for (const { oldFileName, newFileName, isDelete, hunks } of parsePatch(patch.stdout.toString())) {
-      const file = shown.find(({ path }) => path === (isDelete ? oldFileName : newFileName)?.slice("a/".length));
-      if (file) file.hunks = [...(file.hunks ?? []), ...hunks.map((hunk) => withoutSecrets(hunk, file.path, redact))];
+  const addHunks = async (batch: readonly Checkpoint[], paths: readonly string[]): Promise<void> => {
+    const patches = await repo.tryGit([...DIFF_TREE, "-p", "--", ...paths], { input: asInput(batch) });
+    // Each commit's patch follows a line with its id, and no line of a patch looks like that.
+    for (const section of patches.stdout.toString().split(/(?<=\n)(?=[0-9a-f]{40,64}\n)/)) {
+      const files = diffs.get(section.slice(0, section.indexOf("\n"))) ?? [];
+      for (const { oldFileName, newFileName, isDelete, hunks } of parsePatch(section)) {
+        const name = (isDelete ? oldFileName : newFileName)?.slice("a/".length);
+        const file = hunks.length > 0 && files.find(({ path }) => path === name);
+        if (file) file.hunks = [...(file.hunks ?? []), ...hunks.map((hunk) => withoutSecrets(hunk, file.path, redact))];
+      }
     }
   };
+
+  // Checkpoints that are shown whole share one git call.
+  const whole: Checkpoint[] = [];
+  const calls: [Checkpoint[], string[]][] = [[whole, []]];
+  for (const checkpoint of valid) {
+    const edited = diffs.get(checkpoint.commit)?.filter((file) => changedLines(file) > 0) ?? [];
+    const shown = choose(edited, share("lines"), share("files"));
+    if (shown.length === 0) continue;
+    if (shown.length === edited.length) whole.push(checkpoint);
+    else
+      calls.push([[checkpoint], shown.flatMap(({ path, renamedFrom }) => (renamedFrom ? [renamedFrom, path] : path))]);
+  }
   const limit = pLimit(4);
-  await Promise.all(valid.map((checkpoint) => limit(addHunks, checkpoint)));
+  await Promise.all(calls.map((call) => limit(addHunks, ...call)));
   return diffs;
 }
 
+function changedLines({ lines }: FileDiff): number {
+  return lines ? lines.added + lines.removed : 0;
+}
+
+function asInput(checkpoints: readonly Checkpoint[]): string {
+  return checkpoints.map(({ commit, parent }) => `${commit} ${parent}\n`).join("");
+}
+
 async function listChanges(repo: Repo, checkpoints: readonly Checkpoint[]): Promise<Map<string, FileDiff[]>> {
-  const input = checkpoints.map(({ commit, parent }) => `${commit} ${parent}\n`).join("");
-  const listing = await repo.tryGit([...DIFF_TREE, "--stdin", "--always", "--numstat", "-z"], { input });
+  const listing = await repo.tryGit([...DIFF_TREE, "--always", "--numstat", "-z"], { input: asInput(checkpoints) });
   const fields = splitZ(listing.stdout.toString()).reverse();
   const diffs = new Map<string, FileDiff[]>();
   let files: FileDiff[] = [];
@@ -75,8 +97,8 @@ function choose(files: readonly FileDiff[], mostLines: number, mostFiles: number
   const chosen: FileDiff[] = [];
   let left = mostLines;
   for (const file of files) {
-    const size = file.lines ? file.lines.added + file.lines.removed : 0;
-    if (size === 0 || size > Math.min(left, MOST_LINES_IN_FILE) || LOCKFILE.test(file.path)) continue;
+    const size = changedLines(file);
+    if (size > Math.min(left, MOST_LINES_IN_FILE) || LOCKFILE.test(file.path)) continue;
     left -= size;
     if (chosen.push(file) >= mostFiles) break;
   }

@@ -5,7 +5,7 @@ import { runDirOf } from "../workspace/state.ts";
 import type { History, PastRun } from "./runs.ts";
 
 /** Nothing else goes: not the reports, and not `undone/`, which may hold the only copy of someone's edit. */
-const BULKY = new Set(["logs", "screenshots", "traces", "prompts"]);
+const BULKY = new Set(["logs", "screenshots", "prompts", "standby"]);
 const RUN_FOLDER = /^\d{4}-\d\d-\d\dT/;
 
 export interface Prunable {

@@ -34,7 +34,7 @@ export function findingsChart(run: RunSummary): Content {
     return html`<g><title>Attempt ${end.attempt}: ${movement(end)}</title>
       ${rect("new", top, end.added.length)}${rect("kept", top + end.added.length * unit, end.open.length - end.added.length)}
       ${rect("fixed", axis + 2, end.fixed.length)}${labelled && label(end.open.length, top - 7)}
-      ${labelled && end.fixed.length > 0 && label(`−${end.fixed.length}`, axis + end.fixed.length * unit + 17)}
+      ${labelEvery === 1 && end.fixed.length > 0 && label(`−${end.fixed.length}`, axis + end.fixed.length * unit + 17)}
       ${labelled && label(ends.length > 4 ? end.attempt : `Attempt ${end.attempt}`, height - 4, "tick")}</g>`;
   });
   const counts = ends.map(({ open }) => open.length).join(", ");

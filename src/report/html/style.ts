@@ -115,7 +115,8 @@ tr > :nth-child(n + 3) { text-align: right } tfoot { font-weight: 600 }
 
 @media (max-width: 760px) {
   body { padding: 12px } h1 { font-size: 23px }
-  .lead, .follow-up { padding: 16px } .figures div { min-width: 45%; padding: 10px 16px } .commit code { font-size: 12px }
+  .lead, .follow-up { padding: 16px } .figures div { flex-basis: 45%; padding: 10px 16px; white-space: normal }
+  dd { font-size: 18px } dd small { white-space: nowrap } .commit code { font-size: 12px }
   .attempt summary, .finding summary { flex-wrap: wrap; gap: 6px 12px }
   .who { flex: 1 } .attempt .outcome { flex: none; font-size: 12px }
   .bar { order: 1; flex-basis: 100% } .segment { flex-basis: 76px; padding: 4px 6px }
