@@ -19,8 +19,6 @@ await build({
   platform: "node",
   target: "node20",
   external,
-  // write-file-atomic names its temporary files after it.
-  define: { __filename: "import.meta.filename" },
   minifySyntax: true,
   minifyWhitespace: true,
   banner: {

@@ -1,11 +1,25 @@
-import { mkdir, readFile } from "node:fs/promises";
+import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { dirname, relative, sep } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 
-/** Writes a whole file or nothing, making its folder first. */
+/**
+ * Writes a whole file or nothing, making its folder first. Calls land in the order in which they were made.
+ * (write-file-atomic would install signal handlers, which the library must not.)
+ */
 export async function writeArtifact(path: string, content: string | Buffer, mode?: number): Promise<string> {
-  await mkdir(dirname(path), { recursive: true });
-  await writeFileAtomic(path, content, { fsync: false, mode });
+  mkdirSync(dirname(path), { recursive: true });
+  const existing = statSync(path, { throwIfNoEntry: false });
+  const target = existing ? realpathSync(path) : path;
+  const staging = `${target}.${process.pid}.tmp`;
+  try {
+    // A private file may be the only copy of a funded key, so it must outlive a power cut too.
+    writeFileSync(staging, content, { mode, flush: mode === 0o600 });
+    if (existing && mode === undefined) chmodSync(staging, existing.mode);
+    renameSync(staging, target);
+  } catch (error) {
+    rmSync(staging, { force: true });
+    throw error;
+  }
   return path;
 }
 

@@ -36,7 +36,8 @@ export async function judge(trial: Trial, channel: Channel, given?: Handicap): P
         const outcome = await runCheck(check, trial, channel);
         // A check that rewrites the tree every time, with a timestamp say, is kept once and undone after that.
         const keep = outcome.kind === "pass" && !handicap && !!check.rewrites && !rewriters.has(check.id);
-        if (check.cost !== "instant" && (await trial.settle(check, keep))) {
+        const idle = check.cost === "instant" || (check.blocking && outcome.kind === "pass" && outcome.skipped);
+        if (!idle && (await trial.settle(check, keep))) {
           rewriters.add(check.id);
           return "again";
         }

@@ -1,4 +1,4 @@
-import { execa } from "execa";
+import { execFile } from "node:child_process";
 import { FaultError } from "../core/errors.ts";
 
 export interface GitOptions {
@@ -20,24 +20,23 @@ export interface GitResult {
 const SAFE_FLAGS = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "--no-replace-objects"];
 
 /** Runs git with no hooks, no prompts and literal pathspecs. A failure is a value. */
-export async function tryGit(args: string[], options: GitOptions): Promise<GitResult> {
-  const result = await execa("git", [...SAFE_FLAGS, "--literal-pathspecs", ...args], {
-    cwd: options.cwd,
-    env: { ...(options.env ?? process.env), GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" },
-    extendEnv: false,
-    input: options.input ?? "",
-    encoding: "buffer",
-    stripFinalNewline: false,
-    maxBuffer: 2 ** 30,
-    timeout: options.timeoutMs,
-    cancelSignal: options.signal,
-    reject: false,
-    // Its clean-up would install signal handlers, and git is better left to finish.
-    cleanup: false,
+export function tryGit(args: string[], options: GitOptions): Promise<GitResult> {
+  const { cwd, signal, timeoutMs: timeout } = options;
+  const env = { ...(options.env ?? process.env), GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+  return new Promise((resolve) => {
+    // Not execa: a run makes a hundred of these calls, and its streams cost more than most of them.
+    const child = execFile(
+      "git",
+      [...SAFE_FLAGS, "--literal-pathspecs", ...args],
+      { cwd, env, signal, timeout, encoding: "buffer", maxBuffer: 2 ** 30, windowsHide: true },
+      (error, stdout, stderr) => {
+        const ending = error?.killed ? "timed out or was stopped" : error?.message;
+        resolve({ ok: !error, stdout, stderr: stderr.toString().trim() || (ending ?? "") });
+      },
+    );
+    // Git may exit without reading its input, and its exit code says so.
+    child.stdin?.on("error", () => {}).end(options.input);
   });
-  const stdout = Buffer.from(result.stdout ?? []);
-  const stderr = Buffer.from(result.stderr ?? []).toString();
-  return { ok: !result.failed, stdout, stderr: stderr.trim() || (result.shortMessage ?? "") };
 }
 
 /** Git's output as text, less the final newline. A failure is thrown as a fault. */

@@ -40,7 +40,7 @@ export class Attempts implements Pick<Ports, "generate" | "inspect" | "openTrial
     const { custody, session } = this.parts;
     const { repo } = custody;
     const { base } = await this.begin(attempt);
-    const tree = await custody.worktree.snapshot();
+    const tree = await custody.worktree.latest();
     const isCheckFile = checkFileTest(repo, session.recipe);
     const changed = (await diffTrees(repo, base.start, tree)).map(({ path }) => repo.toWorkspacePath(path));
     const empty =
@@ -52,7 +52,7 @@ export class Attempts implements Pick<Ports, "generate" | "inspect" | "openTrial
     const { session, custody, stopServer } = this.parts;
     const { base } = await this.begin(attempt);
     const checks = await this.parts.checksFor(attempt.step);
-    const tree = await custody.worktree.snapshot();
+    const tree = await custody.worktree.latest();
     this.trial = await bindTrial(session, custody, { attempt, checks, tree, base: base.trusted, stopServer });
     return this.trial;
   };
@@ -79,8 +79,8 @@ export class Attempts implements Pick<Ports, "generate" | "inspect" | "openTrial
     const sideRef = asOneCommit && !verdict.passed ? `refs/${record.branch}/attempt-${number}` : undefined;
     const commits = await commitTree(custody, await withoutWithheld(repo, judged, verdict.open), text, sideRef);
     // Records join a step's one commit in time, not in the middle of its failed attempts.
-    if (!sideRef) await this.commitRecords();
-    const fingerprint = await custody.fingerprint(await custody.worktree.snapshot());
+    const recorded = !sideRef && (await this.commitRecords());
+    const fingerprint = await custody.fingerprint(recorded ? await custody.worktree.snapshot() : judged);
     // The attempt is closed by its `attempt.finished` event, so that a crash before the event judges it again.
     await custody.save({ judged: fingerprint });
     record.unfinished = undefined;
@@ -102,8 +102,9 @@ export class Attempts implements Pick<Ports, "generate" | "inspect" | "openTrial
     const resumes =
       earlier?.number === identity.number && earlier.step === identity.step && earlier.briefHash === identity.briefHash;
     const unfinished = { ...(resumes ? earlier : {}), ...identity, anchor };
-    // A gate may have committed since the last look at the tree.
-    if (attempt.kind !== "repair") await custody.worktree.track(anchor);
+    // A gate may have committed or reverted files since the last look at the tree.
+    await custody.worktree.track(anchor);
+    await custody.worktree.snapshot();
     await freezeChecks(repo, session.recipe, custody.runStateDir);
     await custody.save({ unfinished });
     this.begun = { attempt, unfinished, base };
@@ -120,14 +121,15 @@ export class Attempts implements Pick<Ports, "generate" | "inspect" | "openTrial
     );
   }
 
-  private async commitRecords(): Promise<void> {
+  private async commitRecords(): Promise<boolean> {
     const { custody, records } = this.parts;
     const committed = await readAt(custody.repo, "HEAD", [...records.keys()]);
     const files = [...records].filter(([path, content]) => (committed.get(path)?.toString() ?? null) !== content);
     records.clear();
-    if (files.length === 0) return;
+    if (files.length === 0) return false;
     const trailers = { Run: custody.record.branch, Record: "proofs" };
     await commitRecords(custody.repo, { subject: "harness: record proofs", trailers, files });
     await custody.worktree.track("HEAD");
+    return true;
   }
 }

@@ -83,7 +83,7 @@ export async function conduct(parts: ConductParts): Promise<Ending> {
       const [staged, governed] = await Promise.all([skills(), governance.forAgent(step)]);
       // The signer is made before the agent is paid, since a run that cannot have one is doomed.
       await services();
-      await (await standby())?.agentStarts(await custody.worktree.snapshot());
+      await (await standby())?.agentStarts(await custody.worktree.latest());
       await Promise.all([staged.ensure(), ignoreFolder(session.workspace, "runtime")]);
       return {
         ...governed,

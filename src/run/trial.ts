@@ -62,7 +62,7 @@ export async function bindTrial(session: Session, custody: Custody, parts: Trial
   });
 
   return {
-    checks: [nestedRepositoryCheck(custody, () => tree), ...parts.checks]
+    checks: [nestedRepositoryCheck(custody), ...parts.checks]
       .map((check) => (check.rewrites === "keep-once" ? watched(check) : check))
       .map((check) => explainingHidden(check, hidden)),
     tree: () => tree,

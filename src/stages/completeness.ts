@@ -1,12 +1,12 @@
-import { posix } from "node:path";
+import { join, posix } from "node:path";
 import type { Check } from "../core/check.ts";
+import { readText } from "../core/files.ts";
 import { type Finding, outcomeOf } from "../core/outcome.ts";
 import { listSome } from "../core/text.ts";
 import type { Custody } from "../workspace/custody.ts";
-import { readAt } from "../workspace/trees.ts";
 
 /** Work inside another repository is on disk for the checks, yet would be missing from a clone. */
-export function nestedRepositoryCheck({ repo, worktree }: Custody, tree: () => string): Check {
+export function nestedRepositoryCheck({ repo, worktree }: Custody): Check {
   const finding = (path: string, problem: string): Finding => ({
     id: `nested-repository:${path}`,
     category: "integrity",
@@ -15,12 +15,11 @@ export function nestedRepositoryCheck({ repo, worktree }: Custody, tree: () => s
     withhold: [path],
   });
   return {
-    id: "nested-repositories",
+    id: "submodules",
     stage: "assert",
     cost: "instant",
     async run({ diff }) {
-      const modulesFile = repo.toWorkspacePath(".gitmodules");
-      const modules = (await readAt(repo, tree(), [modulesFile])).get(modulesFile)?.toString() ?? "";
+      const modules = (await readText(join(repo.root, ".gitmodules"))) ?? "";
       const declared = [...modules.matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm)].map(([, path = ""]) =>
         repo.toWorkspacePath(path),
       );

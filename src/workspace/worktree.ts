@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { ifMissing } from "../core/files.ts";
 import { joinZ, type Repo } from "./repo.ts";
 import { saveAside } from "./save-aside.ts";
-import { applyChanges, diffTrees, parseRawDiff, type TreeChange } from "./trees.ts";
+import { applyChanges, diffTrees, parseRawDiff, type TreeChange, treeOf } from "./trees.ts";
 import { newFiles, OUTPUT_FOLDER, rememberOutputs, uncommittableFiles } from "./untracked.ts";
 
 /**
@@ -16,7 +16,9 @@ export class Worktree {
   /** Nested repositories with no commit, which the last snapshot had to leave out. */
   unstageable: string[] = [];
   private readonly env: Record<string, string>;
+  /** What the index holds, and what the files held at the last look. */
   private tree: string | undefined;
+  private seen: string | undefined;
 
   private constructor(
     private readonly repo: Repo,
@@ -35,8 +37,16 @@ export class Worktree {
 
   /** Counts exactly this revision's files as tracked. No file is touched. */
   async track(revision: string): Promise<void> {
-    this.tree = undefined;
-    await this.git(["read-tree", "--reset", "-i", revision]);
+    const tree = await treeOf(this.repo, revision);
+    if (tree === this.tree) return;
+    this.tree = this.seen = undefined;
+    await this.git(["read-tree", "--reset", "-i", tree]);
+    this.tree = tree;
+  }
+
+  /** The last snapshot, for a caller who knows that nothing has run since. */
+  async latest(): Promise<string> {
+    return this.seen ?? this.snapshot();
   }
 
   /** The tree that a commit of the work would have. Paths are staged one by one. */
@@ -52,15 +62,17 @@ export class Worktree {
     ];
     const nested = added.filter((path) => path.endsWith("/")).map((path) => path.slice(0, -1));
     this.unstageable = [];
-    if (this.tree && deleted.length + present.length + nested.length === 0) return this.tree;
+    this.seen = this.tree;
+    if (this.seen && deleted.length + present.length + nested.length === 0) return this.seen;
 
+    this.tree = this.seen = undefined;
     if (deleted.length > 0) await this.git(["update-index", "--force-remove", "-z", "--stdin"], joinZ(deleted));
     await this.git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], joinZ(present));
     for (const path of nested) {
       const { ok } = await this.repo.tryGit(["update-index", "--add", "--", path], { env: this.env });
       if (!ok) this.unstageable.push(path);
     }
-    this.tree = await this.git(["write-tree"]);
+    this.tree = this.seen = await this.git(["write-tree"]);
     return this.tree;
   }
 
@@ -95,7 +107,7 @@ export class Worktree {
 
   /** Makes the files match `tree`. The caller has a snapshot of what is there. */
   async checkOut(tree: string): Promise<void> {
-    this.tree = undefined;
+    this.tree = this.seen = undefined;
     await this.git(["read-tree", "--reset", "-u", "--no-recurse-submodules", tree]);
   }
 

@@ -51,7 +51,7 @@ export class Generator {
     }
     const kit = await this.parts.kitFor(attempt.step);
     const copies = await writeContextFiles(session, attempt.step);
-    const current = async (): Promise<string> => custody.fingerprint(await custody.worktree.snapshot());
+    const current = async (): Promise<string> => custody.fingerprint(await custody.worktree.latest());
     const before = await current();
     const interrupted = unfinished.startedFrom !== undefined;
     unfinished.startedFrom ??= before;
