@@ -49,11 +49,16 @@ test.each(REAL_AGENTS)("%s: a bad key, no credit and an unknown model each stop 
   const generator = [refusal(401, "authentication_error", "Invalid API key"), noCredit];
   const agent = await realAgent(name, { generator: [...generator, { ...noModel, always: true }] });
   const project = projectWith(agent);
-  // With its own retries on, Claude Code would take the next step and so report the wrong cause.
-  expect(await faultOf(project, { env: { CLAUDE_CODE_MAX_RETRIES: undefined } })).toMatch(/not logged in/);
+  expect(await faultOf(project)).toMatch(/not logged in/);
   expect(await faultOf(project)).toMatch(/out of credit/);
   expect(await faultOf(project, { env: { HARNESS_MODEL: "nope" } })).toMatch(/the model nope.*HARNESS_MODEL/);
   expect(project.builds()).toBe(1);
+});
+
+test("Claude Code is not left to retry a rejected key", async () => {
+  const rejected = refusal(401, "authentication_error", "Invalid API key");
+  const agent = await realAgent("claude", { generator: [{ ...rejected, always: true }] });
+  expect(await faultOf(projectWith(agent, { more: { CLAUDE_CODE_MAX_RETRIES: "100" } }))).toMatch(/not logged in/);
 });
 
 test("a long baseline is cut short when a probe shows that the key is bad", async () => {
@@ -89,14 +94,12 @@ test("a rate limit that outlasts the bound stops the run, with the reset time if
 });
 
 test("a conversation that the agent has lost is started again", async () => {
-  const forget = { sh: "touch first.txt" };
-  const agent = await realAgent("claude", { generator: [forget, { say: "Done." }, WORK] });
+  const agent = await realAgent("claude", { generator: [{ sh: "touch first.txt" }, { say: "Done." }, WORK] });
   const recipe = { ...agent.recipe, requiredFiles: ["tides.txt"] };
-  const project = projectWith({ ...agent, recipe });
-  expect((await project.cli(["run", "--max-attempts", "1"])).code).toBe(1);
-  const env = { CLAUDE_CONFIG_DIR: join(project.outside, "empty") };
-  const { code, output } = await project.cli(["run"], { env });
+  const claude = `CLAUDE_CONFIG_DIR="$OUTSIDE/forgetful-$$" PATH="${agent.env.PATH}" exec claude "$@"`;
+  const { code, output } = await projectWith({ ...agent, recipe }, { more: withPrograms({ claude }) }).cli(["run"]);
   expect(code, output).toBe(0);
+  expect(output).toContain("could not resume its conversation");
 });
 
 test("Claude Code stops itself at the cost limit", async () => {

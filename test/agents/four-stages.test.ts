@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { page, webApp } from "../rig/app.ts";
 import { contract } from "../rig/evaluation.ts";
 import { fakeCursor } from "../rig/fake-cursor.ts";
+import { ofType } from "../rig/feature.ts";
 import { createProject } from "../rig/project.ts";
 import { REAL_AGENTS, realAgent } from "../rig/real-agents.ts";
 
@@ -27,20 +28,19 @@ async function runAllStages(agent, files) {
     recipe: { ...agent.recipe, contract: ".harness/contract.json", validator: { enabled: true } },
   });
   const project = createProject({ ...app, env: { ...agent.env, ...SECRETS } });
-  const { code, events, output } = await project.cli(["run", "--json"]);
-  const ofType = (type) => events.filter((event) => event.type === type);
+  const run = await project.cli(["run", "--json"]);
 
-  expect(code, output).toBe(0);
-  expect(ofType("attempt.finished").map(({ passed }) => passed)).toEqual([false, true]);
-  const stages = ofType("stage.finished").map(({ stage, result }) => `${stage} ${result}`);
+  expect(run.code, run.output).toBe(0);
+  expect(ofType(run, "attempt.finished").map(({ passed }) => passed)).toEqual([false, true]);
+  const stages = ofType(run, "stage.finished").map(({ stage, result }) => `${stage} ${result}`);
   expect(stages.slice(-4)).toEqual(["generate pass", "assert pass", "smoke pass", "evaluate pass"]);
   expect(project.git("show", "HEAD:pages/tides.html")).toContain("High tide");
   expect(project.git("status", "--porcelain")).toBe("");
-  expect(ofType("agent.activity").some(({ tool, text }) => tool && text.endsWith(" pages/tides.html"))).toBe(true);
+  expect(ofType(run, "agent.activity").some(({ tool, text }) => tool && text.endsWith(" pages/tides.html"))).toBe(true);
   expect(existsSync(join(project.outside, "evaluator-had-a-shell"))).toBe(false);
   const agentEnv = readFileSync(join(project.outside, "agent.env"), "utf8");
   for (const secret of Object.values(SECRETS)) expect(agentEnv).not.toContain(secret);
-  const [first, repair] = ofType("agent.finished");
+  const [first, repair] = ofType(run, "agent.finished");
   expect(repair.conversation).toBe(first.conversation);
   return { project, first, repair };
 }

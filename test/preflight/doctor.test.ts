@@ -68,7 +68,8 @@ test("the login check fails only a set-up that cannot work", async () => {
   const project = createProject({ ...agent, env: { ...agent.env, ANTHROPIC_API_KEY: undefined } });
   const failed = async (name, env) => (await doctor(project, ["--agent", name], env)).failed;
   expect(await failed("claude")).toEqual(["agent-login"]);
-  expect(await failed("claude", withPrograms({ claude: "echo 'unknown command' >&2; exit 1" }))).toEqual([]);
+  expect(await failed("claude", withPrograms({ claude: "touch took-it-for-a-task; exit 1" }))).toEqual([]);
+  expect(project.exists("took-it-for-a-task")).toBe(false);
   project.commit({ ".claude/settings.json": { apiKeyHelper: "echo dummy" } });
   expect(await failed("claude")).toEqual([]);
 
