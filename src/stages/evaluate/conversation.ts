@@ -28,7 +28,7 @@ export interface Conversation {
   listedIssues: boolean;
   trail: readonly TrailEntry[];
   /** How the agent ended, if it did not finish. */
-  cutShort?: Pick<Fault, "cause" | "details" | "log">;
+  cutShort?: Pick<Fault, "cause" | "details">;
 }
 
 /** One run of the evaluator on some assertions. A fault of the agent, browser or mirror node is thrown. */
@@ -68,8 +68,7 @@ export async function converse(
         .map((assertion) => ({ assertion, ...scorecard.explainMissing(assertion) })),
       listedIssues: Boolean(verdict && verdict.issues.length > 0 && witness.hasLooked()),
       trail: witness.trail,
-      cutShort:
-        result.kind === "cut-short" ? { cause: result.message, details: result.details, log: result.log } : undefined,
+      cutShort: result.kind === "cut-short" ? { cause: result.message, details: result.details } : undefined,
     };
   } finally {
     await host.close();

@@ -1,6 +1,7 @@
 import { lstat } from "node:fs/promises";
 import { dirname, extname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import pLimit from "p-limit";
 import type { Toolbox } from "../../browser/mcp-host.ts";
 import { ifMissing } from "../../core/files.ts";
 import { listSome } from "../../core/text.ts";
@@ -33,6 +34,20 @@ async function changedAt(path: string): Promise<number> {
 export function watchEdits({ session, candidate, app }: Grading): EditWatch {
   const waits = [{ from: 0, to: Date.now() + CLOCK_LAG_MS }];
 
+  const suspected = new Set<string>();
+  const inTurn = pLimit(1);
+
+  /** Lists what has changed so far, and notes which of it the times do not explain. */
+  const inspect = (): Promise<string[]> =>
+    inTurn(async () => {
+      const changed = await candidate.edits();
+      for (const path of changed) {
+        const time = await changedAt(join(session.workspace, path));
+        if (!waits.some(({ from, to }) => from <= time && time < to - CLOCK_LAG_MS)) suspected.add(path);
+      }
+      return changed;
+    });
+
   async function rehearse(trails: readonly (readonly TrailEntry[])[]): Promise<string[]> {
     if (!app?.alive()) return [];
     for (const steps of trails.flatMap(actionsOf)) {
@@ -45,18 +60,19 @@ export function watchEdits({ session, candidate, app }: Grading): EditWatch {
   return {
     whileDriving: (tools) => ({
       list: tools.list,
-      call(name, input, signal) {
-        const from = Date.now();
-        return tools.call(name, input, signal).finally(() => waits.push({ from, to: Date.now() }));
+      async call(name, input, signal) {
+        // An edit has to be loaded to be seen, and may be gone again by the end.
+        if (name === "browser_navigate") await inspect();
+        const wait = { from: Date.now(), to: Infinity };
+        waits.push(wait);
+        return tools.call(name, input, signal).finally(() => {
+          wait.to = Date.now();
+        });
       },
     }),
     async undo(trails) {
-      const suspects: string[] = [];
-      const changed = await candidate.edits();
-      for (const path of changed) {
-        const time = await changedAt(join(session.workspace, path));
-        if (!waits.some(({ from, to }) => from <= time && time < to - CLOCK_LAG_MS)) suspects.push(path);
-      }
+      const changed = await inspect();
+      const suspects = [...suspected];
       if (changed.length > 0) await candidate.undoEdits({ quiet: suspects.length === 0 });
       if (suspects.length === 0) {
         const message = `${listSome(changed)} changed while the app was in use, and went back to the version being judged.`;

@@ -2,17 +2,20 @@ import { join } from "node:path";
 import type { Agent } from "../../agents/types.ts";
 import type { RunningApp } from "../../browser/app.ts";
 import { describeStep } from "../../browser/journey.ts";
-import { type Finding, type Outcome, outcomeOf } from "../../core/outcome.ts";
-import { count, oneLine, slugify } from "../../core/text.ts";
+import type { Outcome } from "../../core/outcome.ts";
+import { count, slugify } from "../../core/text.ts";
 import type { Claim } from "../../proofs/claims.ts";
 import { prove, replay } from "../../proofs/replay.ts";
-import type { ProofStore } from "../../proofs/store.ts";
+import type { ProofStore, SavedProof } from "../../proofs/store.ts";
 import type { Recording } from "../../proofs/trail.ts";
 import { bootOutcome, gateFinding, serverEvidence } from "../smoke/server-findings.ts";
-import { judge } from "./judge.ts";
+import { Gradebook } from "./gradebook.ts";
+import { type Judgement, judge } from "./judge.ts";
 import type { Grade, Grading } from "./types.ts";
 
 type Setting = Omit<Grading, "app" | "agent"> & { agent?: Agent; store: ProofStore };
+/** The failed replays that the evaluator is to look into. */
+type Broken = Map<Claim, Grade>;
 
 /** Replays what has a proof, has the evaluator judge the rest, and records proofs of what it passes. */
 export async function evaluate(setting: Setting, claims: readonly Claim[]): Promise<Outcome> {
@@ -21,83 +24,59 @@ export async function evaluate(setting: Setting, claims: readonly Claim[]): Prom
   if (opened && "result" in opened) return bootOutcome(session, opened, candidate.diff);
   let app = opened;
 
-  const findings: Finding[] = [];
-  const settled = new Set<Claim>();
-  const settle = (claim: Claim, grade: Grade, by: "judged" | "replayed", unproved?: string): void => {
-    const { passed, summary, evidence, screenshot } = grade;
-    const graded = {
-      assertion: claim.id,
-      statement: claim.assertion.statement,
-      passed,
-      by,
-      summary,
-      evidence,
-      unproved,
-    };
-    session.emit({ type: "assertion.graded", ...graded, screenshots: screenshot ? [screenshot] : [] });
-    if (!passed) findings.push(findingOf(claim, grade));
-    settled.add(claim);
-  };
-
-  const broken = new Map<Claim, Grade>();
-  for (const claim of claims) {
-    if (!app?.alive() || !claim.proof || (agent && claim.isNew)) continue;
-    const grade = await replayClaim(setting, app, claim);
-    if (grade.passed || !agent) settle(claim, grade, "replayed");
-    else broken.set(claim, grade);
-  }
-
-  const open = claims.filter((claim) => !settled.has(claim));
-  if (agent && open.length > 0 && app?.alive() !== false) {
-    if (settled.size + broken.size > 0) await candidate.undoEdits({ quiet: true });
-    const assertions = open.map((claim) => forEvaluator(claim, broken.get(claim)));
+  const book = new Gradebook(claims, session.emit);
+  const broken: Broken = app ? await replayProofs(setting, app, book) : new Map();
+  if (agent && book.ungraded().length > 0 && app?.alive() !== false) {
+    const assertions = book.ungraded().map((claim) => forEvaluator(claim, broken.get(claim)));
     const judgement = await judge({ ...setting, agent, app }, assertions);
     app = judgement.app;
-    findings.push(...judgement.looseFindings.values());
-    for (const claim of open) {
-      const grade = judgement.grades.get(claim.id);
-      if (!grade) continue;
-      const unproved =
-        grade.passed && app?.alive() && session.mode === "run"
-          ? await record(setting, app, claim, grade.recording, broken.has(claim))
-          : undefined;
-      const replayed = broken.get(claim);
-      const evidence = [...(replayed ? [replayed.summary] : []), ...grade.evidence];
-      settle(claim, { trace: replayed?.trace, ...grade, evidence }, "judged", unproved);
-    }
+    await enterJudgement(setting, judgement, book, broken);
   }
-
-  if (app) await candidate.undoEdits({ quiet: true });
   if (app && !app.alive()) {
     const message = "The app's server exited while it was being used.";
-    findings.push(gateFinding(message, await serverEvidence(session, app, candidate.diff)));
+    book.findings.push(gateFinding(message, await serverEvidence(session, app, candidate.diff)));
   }
-  return settled.size < claims.length ? { kind: "findings", findings, partial: true } : outcomeOf(findings);
+  return book.outcome();
 }
 
-async function replayClaim(
-  { session, candidate, chain }: Setting,
-  app: RunningApp,
-  { id, proof }: Claim,
-): Promise<Grade> {
-  const { steps = [], signer = false, path } = proof ?? {};
-  const evidence = join(
-    session.runDir,
-    "screenshots",
-    `proof-attempt-${candidate.attempt}-${slugify(id, "assertion")}`,
-  );
-  const failure = await replay({ session, app, chain }, { steps, signer }, { evidence });
-  const taken = steps.slice(0, failure?.index).map(describeStep);
-  if (!failure)
-    return { passed: true, summary: `Its proof replayed (${count(steps.length, "step")}).`, evidence: taken };
+async function replayProofs(setting: Setting, app: RunningApp, book: Gradebook): Promise<Broken> {
+  const { agent, candidate } = setting;
+  const broken: Broken = new Map();
+  const replayable = book.ungraded().filter(({ proof, isNew }) => proof && !(agent && isNew));
+  for (const claim of replayable) {
+    if (!claim.proof || !app.alive()) break;
+    const grade = await replayProof(setting, app, claim.id, claim.proof);
+    if (grade.passed || !agent) book.enter(claim, grade, { by: "replayed" });
+    else broken.set(claim, grade);
+  }
+  if (replayable.length > 0) await candidate.undoEdits({ quiet: true });
+  return broken;
+}
+
+async function replayProof(setting: Setting, app: RunningApp, id: string, proof: SavedProof): Promise<Grade> {
+  const { session, candidate, chain } = setting;
+  const name = `proof-attempt-${candidate.attempt}-${slugify(id, "assertion")}`;
+  const failure = await replay({ session, app, chain }, proof, { evidence: join(session.runDir, "screenshots", name) });
+  const evidence = proof.steps.slice(0, failure?.index).map(describeStep);
+  if (!failure) return { passed: true, summary: `Its proof replayed (${count(evidence.length, "step")}).`, evidence };
   const { message, screenshot, trace } = failure;
-  return {
-    passed: false,
-    summary: `The proof ${path} no longer replays: ${message}`,
-    evidence: taken,
-    screenshot,
-    trace,
-  };
+  return { passed: false, summary: `${proof.path} no longer replays: ${message}`, evidence, screenshot, trace };
+}
+
+async function enterJudgement(setting: Setting, judgement: Judgement, book: Gradebook, broken: Broken): Promise<void> {
+  const { app, grades, looseFindings } = judgement;
+  book.findings.push(...looseFindings.values());
+  for (const claim of book.ungraded()) {
+    const grade = grades.get(claim.id);
+    if (!grade) continue;
+    const replayed = broken.get(claim);
+    const isKept = grade.passed && setting.session.mode === "run";
+    const unproved =
+      isKept && app?.alive() ? await record(setting, app, claim, grade.recording, !!replayed) : undefined;
+    const evidence = [...(replayed ? [replayed.summary] : []), ...grade.evidence];
+    book.enter(claim, { trace: replayed?.trace, ...grade, evidence }, { by: "judged", unproved });
+  }
+  if (app) await setting.candidate.undoEdits({ quiet: true });
 }
 
 function forEvaluator({ id, assertion, proof }: Claim, failedReplay: Grade | undefined): Claim["assertion"] {
@@ -120,23 +99,4 @@ async function record(
   if (proof && !isBroken && !(await replay(stagehand, proof))) return void store.save({ ...proof, ...origin });
   if (proof) store.retire(proof);
   return journey.unproved;
-}
-
-function findingOf(claim: Claim, { summary, evidence, screenshot, trace }: Grade): Finding {
-  const { severity, route, statement } = claim.assertion;
-  const label = [severity, `[${claim.id}]`, route && `(${route})`].filter(Boolean).join(" ");
-  const earlier = claim.own ? [] : [`This is a regression. Earlier work was verified to do this: ${statement}`];
-  const observed = evidence.length > 0 ? ["The harness observed:", ...evidence.map((line) => `- ${line}`)] : [];
-  const message = oneLine(`${label}: ${summary}`, 300);
-  const details = [...earlier, ...(message.endsWith(summary) ? [] : [summary]), ...observed].join("\n") || undefined;
-  return {
-    id: `semantic:${claim.id}`,
-    category: "semantic",
-    assertion: claim.id,
-    message,
-    details,
-    route,
-    screenshot,
-    trace,
-  };
 }

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { RunningApp } from "../../browser/app.ts";
 import { FaultError } from "../../core/errors.ts";
 import type { Finding } from "../../core/outcome.ts";
@@ -54,7 +55,7 @@ export async function judge(grading: Grading, assertions: readonly Assertion[]):
       ? "Use an evaluator that cannot edit the project. If the app itself writes those files, add them to .gitignore."
       : "Read the evaluator's log, and check that it can reach the `playwright` MCP server. Then run again to continue.",
     details: second.cutShort && `${second.cutShort.cause}\n${second.cutShort.details}`,
-    log: second.cutShort?.log,
+    log: join(session.runDir, "logs", `${label}-again.log`),
   });
 }
 

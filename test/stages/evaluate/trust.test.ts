@@ -72,6 +72,7 @@ test("a pass with no evidence of its own is asked for once more, and is then a f
   const result = await judge(project);
 
   expect(result.code).toBe(3);
+  expect(existsSync(result.events.at(-1).fault.log)).toBe(true);
   expect(project.evaluations().map(({ asked }) => asked.join())).toEqual([
     "blind,unvisited,forged,inline,skipped,honest",
     "blind,unvisited,forged,inline,skipped",
@@ -132,12 +133,15 @@ test("the evaluator's edit voids its verdict, the app's own writes do not, and a
     files: { "server.cjs": NOTES_SERVER, "data/notes.json": "[]" },
   });
   const save = [go("/"), click("Save"), see("Saved"), report()];
-  project.evaluator({ C1: [{ sh: "echo '// mine' >> server.cjs" }, ...save] }, { C1: [...save, { sh: "sleep 1" }] });
+  project.evaluator(
+    { C1: [{ sh: "echo '// mine' >> server.cjs; touch helper.js" }, ...save, { sh: "rm helper.js" }] },
+    { C1: [...save, { sh: "sleep 1" }] },
+  );
   const result = await judge(project);
 
   expect(result.code).toBe(0);
   expect(project.evaluations()).toHaveLength(2);
-  expect(project.evaluations()[1].prompt).toContain("void, because it edited server.cjs\n");
+  expect(project.evaluations()[1].prompt).toContain("void, because it edited helper.js, server.cjs\n");
   const [{ savedAt }] = notices(result, "undone");
   expect(readFileSync(`${savedAt}/server.cjs`, "utf8")).toContain("// mine");
   expect(project.git("status", "--porcelain")).toBe("");
