@@ -106,7 +106,7 @@ function stepTaker(page: Page, options: JourneyOptions): (step: JourneyStep) => 
     if ("goto" in step || page.url() !== address)
       await patience.within(
         timeoutMs,
-        page.evaluate(idle).catch(() => {}),
+        page.evaluate(idle, undefined).catch(() => {}),
       );
     return undefined;
   };

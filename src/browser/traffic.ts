@@ -1,14 +1,19 @@
 import type { Page, Request } from "playwright-core";
 
-/** Runs in the page. Settles once it has loaded and has nothing to do, so that hydration has attached its handlers. */
-export function idle(): Promise<void> {
-  return new Promise((resolve) => {
-    const soon = (): unknown => requestIdleCallback(() => resolve(), { timeout: 1000 });
-    if (document.readyState === "complete") soon();
-    addEventListener("load", soon);
-    // A third party's script or image can hold up `load` for ever.
-    setTimeout(resolve, 5000);
-  });
+/**
+ * Runs in the page. Settles once it has loaded and has then gone `calmMs` with no heavy work and no new script. So
+ * hydration is over however slow the machine is, and the timers that it set have had that long to fire.
+ */
+export async function idle(calmMs = 100): Promise<void> {
+  const began = performance.now();
+  let calmSince = began;
+  // A third party can hold up `load` for ever, and an animation can keep a page busy for ever.
+  for (let now = began; now - calmSince < calmMs && now - began < calmMs + 8000; now = performance.now()) {
+    const before = document.scripts.length;
+    await new Promise((resolve) => setTimeout(() => requestIdleCallback(resolve, { timeout: 500 }), 30));
+    const loading = document.readyState !== "complete" && now - began < 4000;
+    if (loading || document.scripts.length !== before || performance.now() - now > 200) calmSince = performance.now();
+  }
 }
 
 export interface Traffic {
@@ -16,15 +21,20 @@ export interface Traffic {
   quietFor(): number;
   /** Whether the page still lacks code from the app's server. */
   awaitsCode(): boolean;
+  /** When it last received some, in epoch milliseconds. */
+  codeAt(): number;
 }
 
 /** Follows requests to the app alone: a wallet app talks to relays for ever, so the network as a whole is never idle. */
 export function watchTraffic(page: Page, origin: string): Traffic {
   const pending = new Set<Request>();
   let lastEnded = Date.now();
+  let codeAt = 0;
   const isCode = (request: Request): boolean => ["document", "script"].includes(request.resourceType());
   const end = (request: Request): void => {
-    if (pending.delete(request)) lastEnded = Date.now();
+    if (!pending.delete(request)) return;
+    lastEnded = Date.now();
+    if (isCode(request)) codeAt = lastEnded;
   };
   page.on("request", (request) => {
     // Requests of a document that is being replaced are never heard of again.
@@ -39,5 +49,6 @@ export function watchTraffic(page: Page, origin: string): Traffic {
   return {
     quietFor: () => (pending.size > 0 ? 0 : Date.now() - lastEnded),
     awaitsCode: () => [...pending].some(isCode),
+    codeAt: () => codeAt,
   };
 }

@@ -40,7 +40,9 @@ export async function judge(
     const problem = `answered with status ${visit.status}${route.status ? `, not ${route.status}` : ""}`;
     const server = await serverEvidence(session, app, diff);
     const details = `${shown.details}\n\nThe server's output:\n${server.details}`;
-    return [routeFinding(route, "status", problem, { ...server, details }), ...findings];
+    // Behind a 4xx, the place in the server's output is likely to be another route's.
+    const place = visit.status >= 500 ? server : { log: server.log };
+    return [routeFinding(route, "status", problem, { ...place, details }), ...findings];
   }
   const stray = strayedTo(tour, route, visit.address);
   if (stray) return [routeFinding(route, "redirect", stray, shown), ...findings];

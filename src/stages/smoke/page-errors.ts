@@ -10,7 +10,7 @@ export interface PageError {
 
 export interface SortedErrors {
   own: PageError[];
-  /** Caused by a server that is not the app's, or by the browser's own request for an icon. */
+  /** Caused by a server that is not the app's. */
   foreign: PageError[];
 }
 
@@ -35,6 +35,8 @@ export function watchErrors(page: Page, owns: (address: string) => Promise<boole
   page.on("console", (message) => {
     if (message.type() !== "error") return;
     const { url, lineNumber } = message.location();
+    // The browser asks for this by itself.
+    if (url.endsWith("/favicon.ico")) return;
     if (message.text().startsWith("Failed to load resource")) add("console", `${message.text()} ${url}`);
     else add("console", message.text(), url ? `at ${url}:${lineNumber + 1}` : undefined);
   });
@@ -49,10 +51,9 @@ export function watchErrors(page: Page, owns: (address: string) => Promise<boole
     const judged = await Promise.all(
       [...errors.values()].map(async (error) => {
         const request = REQUEST_FAILURE.test(error.text) ? ADDRESS.exec(error.text)?.[0] : undefined;
-        const icon = request?.endsWith("/favicon.ico") ?? false;
         const sources = request ? [request] : scriptsIn(error.where ?? "");
-        const ours = !icon && (sources.length === 0 || (await Promise.all(sources.map(isOurs))).includes(true));
-        return { error, ours, failedRequest: request !== undefined && !icon };
+        const ours = sources.length === 0 || (await Promise.all(sources.map(isOurs))).includes(true);
+        return { error, ours, failedRequest: request !== undefined };
       }),
     );
     const failed = judged.filter(({ failedRequest }) => failedRequest);

@@ -15,6 +15,7 @@ import { type SortedErrors, watchErrors } from "./page-errors.ts";
 export const LOADING_AT_ONCE = 4;
 /** How long a page that looks right is watched for a late crash. */
 const WATCH_MS = 1600;
+const MOST_WATCHES = 3;
 /** How long its own data requests are waited for. A long poll never ends. */
 const DATA_LIMIT_MS = 5000;
 const QUIET_MS = 100;
@@ -91,8 +92,17 @@ export async function visit(tour: Tour, page: Page, route: Route): Promise<Visit
       (now) => (now && (!tour.awaitsContent || isFinal(now, route, hasArrived(app, route, page.url())))) || hopeless(),
     );
     if (first?.inert) return first;
-    await patience.within(ANSWER_LIMIT_MS, watch(page));
-    await patience.until(DATA_LIMIT_MS, () => gone() || traffic.quietFor() >= QUIET_MS);
+    // A new document, new code or a hot reload starts the page's life afresh, and it may crash in its turn.
+    for (let round = 0, undisturbed = false; round < MOST_WATCHES && !undisturbed && !gone(); round++) {
+      const began = Date.now();
+      const watching = page.evaluate(idle, WATCH_MS).then(
+        () => false,
+        () => true,
+      );
+      const replaced = await patience.within(ANSWER_LIMIT_MS, watching);
+      await patience.until(DATA_LIMIT_MS, () => gone() || traffic.quietFor() >= QUIET_MS);
+      undisturbed = !replaced && Math.max(app.busyAt(), traffic.codeAt()) <= began;
+    }
     return lookUntil(ANSWER_LIMIT_MS, (now) => now !== undefined || gone());
   };
 
@@ -119,17 +129,6 @@ function isFinal(now: Look, route: Route, arrived: boolean): boolean {
   if (now.inert) return true;
   if (now.unrendered) return false;
   return arrived ? now.missingText.length + now.missingSelectors.length === 0 : route.redirectsTo === undefined;
-}
-
-/** The timer is the page's, so that on a slow machine the app's earlier ones still fire first. */
-async function watch(page: Page, navigationsLeft = 3): Promise<void> {
-  try {
-    await page.evaluate(idle);
-    await page.evaluate((ms) => new Promise((resolve) => setTimeout(resolve, ms)), WATCH_MS);
-  } catch {
-    // The page has gone on to another document, which may crash in its turn.
-    if (navigationsLeft > 0) await watch(page, navigationsLeft - 1);
-  }
 }
 
 interface Seen {

@@ -12,6 +12,9 @@ test("each kind of broken page is a finding with its evidence", async () => {
   const pages = {
     "/throws": scripted("function drawChart() { null.length } drawChart()"),
     "/late": scripted("onload = () => setTimeout(() => Promise.reject(new Error('Too late')), 1100)"),
+    "/hydrates": scripted(`const until = Date.now() + 2500, { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => (Date.now() < until ? port2.postMessage(0) : setTimeout(() => null.render(), 1000));
+      port2.postMessage(0)`),
     "/wiped": scripted("onload = () => setTimeout(() => document.body.replaceChildren(), 1000)"),
     "/logs": scripted("console.error('No tide data'); fetch('/api/missing')"),
     "/error": handler(
@@ -39,6 +42,7 @@ test("each kind of broken page is a finding with its evidence", async () => {
     "empty:render",
     "error:status",
     "frame:render",
+    "hydrates:exception",
     "late:exception",
     "loading:render",
     "logs:console",
