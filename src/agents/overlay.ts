@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { chmod, lstat, mkdir, readFile, readlink, rm, rmdir, symlink } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { parse } from "yaml";
 import { FaultError } from "../core/errors.ts";
 import { ifMissing, readState, readText, writeArtifact, writeState } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
@@ -79,10 +78,14 @@ async function describe(path: string, edit: Overlay[string]): Promise<Covered> {
   };
 }
 
-/** Editors allow comments and trailing commas in these files, and a YAML reader takes the commas. */
+// Each pattern first matches a string, which it keeps.
+const COMMENT = /("(?:\\.|[^"\\])*")|\/\/.*|\/\*[\s\S]*?\*\//g;
+const TRAILING_COMMA = /("(?:\\.|[^"\\])*")|,(?=\s*[}\]])/g;
+
+/** Editors allow comments and trailing commas in these files. */
 function objectIn(text = ""): Record<string, unknown> {
   try {
-    return { ...parse(text.replace(/^\s*\/\/.*$/gm, ""), { logLevel: "error", schema: "json" }) };
+    return { ...JSON.parse(text.replace(COMMENT, "$1").replace(TRAILING_COMMA, "$1")) };
   } catch {
     return {};
   }

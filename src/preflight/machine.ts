@@ -23,7 +23,9 @@ export function nodeHealth(): Health {
 }
 
 export async function gitHealth(cwd: string, env: Environment): Promise<Health> {
-  const version = /\d+(\.\d+)+/.exec((await tryGit(["--version"], { cwd, env })).stdout.toString())?.[0];
+  const version = /\d+(\.\d+)+/.exec(
+    (await tryGit(["--version"], { cwd, env: { PATH: env.PATH } })).stdout.toString(),
+  )?.[0];
   const fix = "install git from git-scm.com";
   if (!version) return { id: "git", status: "fail", message: "git was not found on PATH.", fix };
   return versionHealth("git", "git", version, LEAST_GIT, fix);

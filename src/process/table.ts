@@ -83,5 +83,7 @@ async function fromCim(only?: number): Promise<ProcessEntry[]> {
 
 async function output(file: string, args: string[]): Promise<string> {
   const env = { LC_ALL: "C", TZ: "UTC" };
-  return (await execa(file, args, { env, stdin: "ignore", reject: false, cleanup: false })).stdout ?? "";
+  return (
+    (await execa(file, args, { env, extendEnv: WINDOWS, stdin: "ignore", reject: false, cleanup: false })).stdout ?? ""
+  );
 }

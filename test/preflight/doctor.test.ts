@@ -51,7 +51,9 @@ test("every problem is reported at once, a bad recipe among them", async () => {
   expect(code).toBe(1);
   expect(stdout).toMatch(/^fail +The working tree has uncommitted changes: notes\.txt\.\n +fix: git /m);
   expect(stdout).toMatch(/\n5 problems, 4 warnings\.\n$/);
-  expect((await doctor(project, ["--recipe-only"])).fine).toEqual(["recipe"]);
+  const recipeOnly = await project.cli(["doctor", ".harness/spec.yaml", "--recipe-only"]);
+  expect(recipeOnly.code).toBe(0);
+  expect(recipeOnly.stdout).toContain("Next: hedera-harness doctor .harness/spec.yaml\n");
 });
 
 test("a missing or unreadable recipe is a problem, not a crash", async () => {

@@ -5,6 +5,7 @@ import { EVENT_VERSION, EXIT_CODES } from "../../core/events.ts";
 import type { Health } from "../../core/health.ts";
 import { count } from "../../core/text.ts";
 import { recipeHealth } from "../../preflight/recipe.ts";
+import { shellWord } from "../../recipe/project.ts";
 import type { AgentName } from "../../recipe/types.ts";
 import { type Line, print, printJson } from "../../report/terminal/printer.ts";
 import { examine } from "../../run/examine.ts";
@@ -30,7 +31,7 @@ export default async function doctor(spec: string | undefined, flags: Flags): Pr
 
   const ok = checks.every(({ status }) => status !== "fail");
   if (flags.json) printJson({ v: EVENT_VERSION, ok, checks });
-  else print([...checks.flatMap(linesOf), { text: "" }, verdict(checks, flags)]);
+  else print([...checks.flatMap(linesOf), { text: "" }, verdict(checks, nextCommand(spec, flags))]);
   return ok ? EXIT_CODES.passed : EXIT_CODES.failed;
 }
 
@@ -39,9 +40,14 @@ function linesOf({ status, message, fix }: Health): Line[] {
   return fix ? [line, { text: `      fix: ${fix}` }] : [line];
 }
 
-function verdict(checks: Health[], { recipeOnly }: Flags): Line {
+function nextCommand(spec: string | undefined, { recipeOnly, workspace, agent }: Flags): string {
+  const words = [recipeOnly ? "doctor" : "run", spec, workspace && "--workspace", workspace, agent && "--agent", agent];
+  return ["hedera-harness", ...words.flatMap((word) => (word ? shellWord(word) : []))].join(" ");
+}
+
+function verdict(checks: Health[], next: string): Line {
   const amount = (wanted: Health["status"]): number => checks.filter(({ status }) => status === wanted).length;
   const warnings = amount("warn") > 0 ? `, ${count(amount("warn"), "warning")}` : "";
   if (amount("fail") > 0) return { text: `${count(amount("fail"), "problem")}${warnings}.`, tone: "bad" };
-  return { text: `All good${warnings}. Next: hedera-harness ${recipeOnly ? "doctor" : "run"}`, tone: "good" };
+  return { text: `All good${warnings}. Next: ${next}`, tone: "good" };
 }
