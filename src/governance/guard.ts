@@ -7,6 +7,7 @@ import type { Repo } from "../workspace/repo.ts";
 import { Desk } from "./boundary/desk.ts";
 import { pushBlock, tracingTo } from "./boundary/git-guard.ts";
 import type { Policy } from "./boundary/policy.ts";
+import { standIns } from "./boundary/stand-ins.ts";
 import { askTool, instructionsFor } from "./briefing.ts";
 import type { Context } from "./context.ts";
 import { decisionsIn } from "./gates/decisions.ts";
@@ -54,7 +55,10 @@ export async function guardTurn(
   const hookless = generator !== undefined;
   const mayPush = [...(policy.actions?.allowed ?? []), ...policy.granted].some((name) => name.startsWith("git:push"));
   const hook = { file: process.execPath, args: [packageFile("dist/cli.js"), "hook", desk.policy] };
-  const env = repo && !mayPush ? await pushBlock(repo, session.supervisor.childEnv, hookless) : {};
+  const env = {
+    ...(repo && !mayPush && (await pushBlock(repo, session.supervisor.childEnv, hookless))),
+    ...(hookless && (await standIns(session, policy, desk.standIns, [hook.file, ...hook.args]))),
+  };
   if (!config.governed || !context) return { hook, env, tools: {}, instructions: "" };
   return {
     hook,

@@ -40,3 +40,9 @@ export const isAttemptAt = ({ trailers }: Commit, step: string): boolean => trai
 export function workCommit({ commits, base }: History): string {
   return commits.findLast(({ trailers }) => !trailers.Gate && !trailers.Record)?.sha ?? base;
 }
+
+/** Every path that a passed attempt changed. */
+export async function deliveredPaths({ commits, changedBy }: History): Promise<string[]> {
+  const passed = commits.filter(({ trailers }) => trailers.Verdict === "passed");
+  return (await Promise.all(passed.map(changedBy))).flat();
+}

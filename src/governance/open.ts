@@ -6,12 +6,13 @@ import type { Step } from "../core/step.ts";
 import { briefProblem } from "../recipe/brief.ts";
 import type { Recipe } from "../recipe/types.ts";
 import { findRepo, type Repo } from "../workspace/repo.ts";
+import { artifactMatcher } from "./artifacts/templates.ts";
 import { boundaryCheck } from "./boundary/check.ts";
 import { Desk } from "./boundary/desk.ts";
 import { type Context, loadContext } from "./context.ts";
 import { type Ask, consult } from "./gates/consult.ts";
 import { type AgentGuard, guardTurn, policyFor } from "./guard.ts";
-import { type History, readHistory } from "./history.ts";
+import { deliveredPaths, readHistory } from "./history.ts";
 import { outputCheck, outputsAmong } from "./output.ts";
 import { isStarterPlan } from "./presets.ts";
 import { skillInputs } from "./skill.ts";
@@ -58,9 +59,10 @@ export async function workProblem(recipe: Recipe, workspace: string, env: Enviro
   return idle ?? briefProblem({ ...recipe, increments: tasks.map(({ step }) => step) });
 }
 
-async function hasOutput(history: History, recipe: Recipe): Promise<boolean> {
-  const passed = history.commits.filter(({ trailers }) => trailers.Verdict === "passed");
-  return outputsAmong((await Promise.all(passed.map(history.changedBy))).flat(), recipe.governance).length > 0;
+/** The declared artifacts that this run has written. An uncommitted edit to one is a conflict to settle, and not dirt. */
+export async function writtenArtifacts(repo: Repo, { governance }: Recipe): Promise<string[]> {
+  if (governance.artifacts.length === 0) return [];
+  return (await deliveredPaths(await readHistory(repo))).filter(artifactMatcher(governance.artifacts));
 }
 
 /** Without a `repo`, as in `validate`, there is nothing to guard and nobody to ask. */
@@ -85,7 +87,9 @@ export async function openGovernance(session: Session, { repo, ask }: { repo?: R
       const boundary = boundaryCheck(new Desk(session.runStateDir, step.id), () => policyOf(step), emit);
       if (!output.format && output.sections.length === 0) return [boundary];
       const overdue = async () =>
-        !!repo && step === steps.at(-1) && !(await hasOutput(await readHistory(repo), recipe));
+        !!repo &&
+        step === steps.at(-1) &&
+        outputsAmong(await deliveredPaths(await readHistory(repo)), recipe.governance).length === 0;
       return [boundary, outputCheck(recipe.governance, workspace, overdue)];
     },
     forAgent: async (step) =>

@@ -12,7 +12,7 @@ import type { History } from "./history.ts";
 import { findPlans, type Plan, readPlan, surroundings } from "./plan/locate.ts";
 import { idOf, summaryBeside } from "./plan/names.ts";
 import { inDependencyOrder, speaksFor } from "./plan/order.ts";
-import { describeCheckpoint, taskOf, taskSlugs } from "./plan/tasks.ts";
+import { describeCheckpoint, reviewOf, taskOf, taskSlugs } from "./plan/tasks.ts";
 
 /** A gate that is known beforehand: a plan's checkpoint task, or a trigger's. */
 export interface Checkpoint extends Omit<Gate, "commit"> {
@@ -134,9 +134,11 @@ function planWork(recipe: Recipe, ordered: Plan[]): Work {
   const plans: WorkPlan[] = [];
   const written: (Omit<Checkpoint, "step" | "when"> & { after?: string })[] = [];
   const tasks: WorkTask[] = [];
+  const builds = ordered.some((plan) => plan.tasks.some(({ type }) => type === "auto"));
   for (const plan of ordered) {
     const start = tasks.length;
     const slugs = taskSlugs(plan.tasks);
+    if (start === 0 && !builds) tasks.push(reviewOf(plan));
     for (const [at, task] of plan.tasks.entries()) {
       const [slug = "", name] = [slugs[at], `${slugify(plan.id, "plan")}.${at + 1}`];
       if (task.type === "auto") {
@@ -158,9 +160,7 @@ function planWork(recipe: Recipe, ordered: Plan[]): Work {
   const steps = tasks.map(({ step }) => step);
   const [first] = steps;
   if (!first) {
-    const idle = plans[0]
-      ? `${plans[0].path} has no <task type="auto">, so there is nothing to run.`
-      : "Every plan already has its SUMMARY.md. Delete one to run its plan again.";
+    const idle = "Every plan already has its SUMMARY.md. Delete one to run its plan again.";
     return { plans, tasks, checkpoints: [], idle };
   }
   const placed = written.map(({ after, ...gate }): Checkpoint => {

@@ -1,6 +1,6 @@
 import { programName } from "../../core/shell.ts";
 
-const PACKAGE_MANAGERS = new Set(["npm", "yarn", "pnpm", "bun"]);
+export const PACKAGE_MANAGERS = new Set(["npm", "yarn", "pnpm", "bun"]);
 const SUBCOMMAND_ALIASES = new Map(Object.entries({ i: "install", "run-script": "run" }));
 const TAKES_VALUE = /^(--prefix|--cwd|--dir|-C|--filter|-F|--workspace|--registry)$/;
 

@@ -15,6 +15,7 @@ export class Desk {
   readonly requests: string;
   readonly questions: string;
   readonly gitTrace: string;
+  readonly standIns: string;
   private readonly turnFile: string;
   private readonly folder: string;
 
@@ -24,6 +25,7 @@ export class Desk {
     this.requests = join(this.folder, "requests.jsonl");
     this.questions = join(this.folder, "question.txt");
     this.gitTrace = join(this.folder, "git-trace.jsonl");
+    this.standIns = join(this.folder, "bin");
     this.turnFile = join(this.folder, "turn");
   }
 

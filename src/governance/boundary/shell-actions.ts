@@ -39,7 +39,7 @@ function fileEffects(program: string, args: string[], place: Place): Action[] {
     ]);
 }
 
-function commandAction(program: string, args: string[]): Action {
+export function commandAction(program: string, args: string[]): Action {
   if (program === "git") return gitAction(args);
   const reads = READERS.has(program) && !args.some((arg) => WRITING_OPTION.get(program)?.test(arg));
   const coveredBy = reads ? ["file:read"] : FILE_TOOLS.has(program) ? ANY_FILE_ACTION : undefined;

@@ -13,6 +13,7 @@ import { artifactMatcher } from "../artifacts/templates.ts";
 import { BOUNDARY_CHECK } from "../boundary/check.ts";
 import { Desk } from "../boundary/desk.ts";
 import { type History, readHistory, workCommit } from "../history.ts";
+import { foldRevision } from "../one-commit.ts";
 import type { Work } from "../work.ts";
 import { standingOf } from "./checkpoints.ts";
 import { decisionOn, decisionsIn, guidanceFrom, type OpenGate, recordDecision } from "./decisions.ts";
@@ -95,12 +96,21 @@ async function finishPlansAt({ session, repo, work }: Governed, step: string, hi
   }
 }
 
+/** Not while a conflict is open, since its versions are found from the commits as they were made. */
+async function foldsRevision(repo: Repo, history: History, moment: GateMoment, answer: Assessment): Promise<boolean> {
+  const isSettled =
+    answer.kind === "proceed" || (answer.kind === "open" && !answer.open.gate.id.startsWith("conflict-"));
+  if (moment.at !== "after-step" || !moment.step.commitSubject || !isSettled) return false;
+  return foldRevision(repo, history, moment.step.id);
+}
+
 export async function consult(governed: Governed, moment: GateMoment): Promise<GateAnswer> {
   const { session, repo, ask } = governed;
   if (moment.at === "after-attempt") await undoWithheld(governed, moment.findings);
   for (;;) {
     const history = await readHistory(repo);
     const answer = await assess(governed, history, moment);
+    if (await foldsRevision(repo, history, moment, answer)) continue;
     // Before a step, the checks are about to run anyway.
     if (answer.kind === "recheck" && moment.at === "before-step") continue;
     if (answer.kind !== "open") {

@@ -27,13 +27,13 @@ export function taskSlugs(tasks: Task[]): string[] {
   });
 }
 
-function briefOf(plan: Plan, task: Task): string {
+function briefOf(plan: Plan, task: string): string {
   return [
     `This is one task of the plan in ${plan.path}. Do this task only; the harness runs the others, commits, and writes the summary.`,
     plan.objective && `## The plan's objective\n\n${plan.objective}`,
     plan.context && `## The plan's context\n\n${plan.context}`,
     plan.goals && `## What the whole plan must achieve\n\n${plan.goals}`,
-    `## Your task\n\n${task.body}`,
+    `## Your task\n\n${task}`,
   ]
     .filter(Boolean)
     .join("\n\n");
@@ -59,7 +59,7 @@ export function taskOf(plan: Plan, task: Task, slug: string, name: string, evalu
   const step: Step = {
     id: `${plan.path}#${slug}`,
     title: titleOf(task),
-    brief: briefOf(plan, task),
+    brief: briefOf(plan, task.body),
     commands: commands.map((command, at) => {
       return { name: `verify-${name}${at > 0 ? `-${at + 1}` : ""}`, command, timeoutMs: VERIFY_TIMEOUT_MS };
     }),
@@ -70,6 +70,17 @@ export function taskOf(plan: Plan, task: Task, slug: string, name: string, evalu
     step,
     checkedBy: judges ? judges + (prose && !contract ? " (the prose in verify was not judged)" : "") : undefined,
   };
+}
+
+/** For a plan that has only checkpoints: the project is checked as it stands, and a revision has a step to rework. */
+export function reviewOf(plan: Plan): WorkTask {
+  const step: Step = {
+    id: `${plan.path}#`,
+    title: "Check the project before the review",
+    brief: briefOf(plan, "Change only what a failed check or the reviewer asks for."),
+    mayChangeNothing: true,
+  };
+  return { step, checkedBy: "the recipe's checks" };
 }
 
 const LABELS: Record<string, string> = { await: "Awaiting", "resume-signal": "Awaiting", "what-built": "Built" };
