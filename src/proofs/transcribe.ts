@@ -1,11 +1,10 @@
-import type { JSHandle, Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import { z } from "zod";
 import type { PlaywrightTools } from "../browser/mcp-playwright.ts";
-import { locate } from "../browser/target.ts";
 import { journeyStep } from "../recipe/schema/journey.ts";
+import { findName } from "./naming.ts";
 import type { TrailEntry } from "./trail.ts";
 
-const MOST_NAMESAKES = 20;
 const MARK = "hedera-harness.target";
 
 const UNRECORDABLE: Record<string, string> = {
@@ -32,49 +31,6 @@ const callInput = z
   })
   .partial()
   .catch({});
-
-/** Runs in the page. What a person might call an element, best first. */
-function namesOf(element: Element | undefined): string[] {
-  if (!element) return [];
-  const ownText = (label: Element | null): string | null => {
-    const copy = label?.cloneNode(true) as Element | undefined;
-    for (const inner of copy?.querySelectorAll("select,textarea,[aria-hidden=true]") ?? []) inner.remove();
-    return copy?.textContent ?? null;
-  };
-  // biome-ignore lint/performance/useDomNodeTextContent: hidden text is no part of a name
-  const text = element.matches("select,textarea") ? "" : ((element as HTMLElement).innerText ?? "");
-  const names = [
-    element.getAttribute("aria-label"),
-    ownText(document.getElementById(element.getAttribute("aria-labelledby") ?? "")),
-    ...[...((element as HTMLInputElement).labels ?? [])].map(ownText),
-    element.getAttribute("placeholder"),
-    element.matches("input[type=submit],input[type=button]") ? element.getAttribute("value") : text,
-    text.trim().split("\n")[0],
-    element.getAttribute("title"),
-    (element.querySelector("img") ?? element).getAttribute("alt"),
-  ];
-  return names.map((name) => name?.replace(/\s+/g, " ").trim() ?? "").filter((name) => name && name.length <= 80);
-}
-
-/** A name, with its place among namesakes, by which the journey runner finds this very element. */
-async function findName(page: Page, kind: "control" | "field", element: JSHandle<Element | undefined>) {
-  for (const name of new Set(await element.evaluate(namesOf))) {
-    for (let nth = 1; nth <= MOST_NAMESAKES; nth++) {
-      const [same] = await locate(page, kind, name, { nth }).evaluateAll(
-        (found, wanted) => found.map((each) => each.contains(wanted ?? null) || wanted?.contains(each) === true),
-        element,
-      );
-      if (same) return { name, which: nth > 1 ? { nth } : {} };
-      if (same === undefined) break;
-    }
-  }
-  const selector = await element.evaluate((unnamed) => {
-    const attribute = ["data-testid", "name", "id"].find((each) => unnamed?.getAttribute(each));
-    const written = attribute && `[${attribute}=${JSON.stringify(unnamed?.getAttribute(attribute))}]`;
-    return written && document.querySelector(written) === unnamed ? written : undefined;
-  });
-  return selector ? { name: selector, which: { by: "selector" } } : undefined;
-}
 
 /** Puts a browser tool call into a journey's words. Call it first, while the element is still on the page. */
 export async function transcribe(

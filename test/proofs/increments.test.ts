@@ -88,7 +88,7 @@ test("with Claude Code, proofs catch a later increment's regression and survive 
   const [lookupProof, ...others] = readdirSync(join(project.dir, ".harness/proofs")).sort();
   expect(others).toHaveLength(2);
   expect(project.read(`.harness/proofs/${lookupProof}`)).toContain(
-    "steps:\n  - goto: /tides\n  - fill: Port\n    with: Brest\n  - click: Search\n  - see: High water at Brest\n",
+    "steps:\n  - goto: /tides\n  - fill: Port\n    with: Brest\n    role: textbox\n  - click: Search\n    role: button\n  - see: High water at Brest\n",
   );
 
   const clone = join(project.outside, "clone");

@@ -117,10 +117,10 @@ test("proofs hold what replays and shows something, follow their assertion's wor
   expect(others).toEqual({});
   expect(booking.steps.slice(1, 6)).toEqual([
     { click: '[data-testid="roll"]', by: "selector" },
-    { select: "Boat", with: "Sloop" },
-    { check: "With a pilot" },
-    { fill: "Skipper", with: fields[2].value },
-    { click: "Book", nth: 2, dialog: "accept" },
+    { select: "Boat", with: "Sloop", role: "combobox" },
+    { check: "With a pilot", role: "checkbox" },
+    { fill: "Skipper", with: fields[2].value, role: "textbox" },
+    { click: "Book", role: "button", nth: 2, dialog: "accept" },
   ]);
 
   const exported = await project.cli(["report", "--playwright", join(project.outside, "e2e/proofs.spec.js")]);
