@@ -1,7 +1,7 @@
 import { stringify } from "yaml";
 import { z } from "zod";
 import { sha256, slugify } from "../core/text.ts";
-import { flag, numeric, text } from "../recipe/schema/fields.ts";
+import { flag, positiveInteger, text } from "../recipe/schema/fields.ts";
 import { journeyStep } from "../recipe/schema/journey.ts";
 import type { Assertion } from "../recipe/types.ts";
 
@@ -25,7 +25,10 @@ const provedAssertion = z
   });
 
 export const proofFile = z.strictObject({
-  version: numeric(z.literal(PROOF_VERSION, `this hedera-harness reads version ${PROOF_VERSION} only; upgrade it`)),
+  version: positiveInteger.refine(
+    (version) => version === PROOF_VERSION,
+    `this hedera-harness reads version ${PROOF_VERSION} only; upgrade it`,
+  ),
   /** Where the assertion was judged: the recipe's name, the contract's path or the task's id, and the brief's hash. */
   recipe: text,
   contract: text,
