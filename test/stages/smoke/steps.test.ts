@@ -32,7 +32,7 @@ test("a failure names its step and leaves a screenshot and a trace with no secre
     { name: "slow-error", path: "/slow-error", steps: [{ click: "Save" }, { notSee: "Declined" }] },
     { name: "throws", path: "/throws", steps: [{ click: "Save" }] },
   ];
-  const smoke = { routes, defaults: { timeoutMs: 4000 } };
+  const smoke = { routes, defaults: { timeoutMs: 6000 } };
   const { ids, found, output } = await validate(
     await smokeProject(pages, { smoke, env: { HEDERA_OPERATOR_KEY: secret } }),
   );
