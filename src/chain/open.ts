@@ -8,6 +8,7 @@ import type { ChainConfig, MirrorAssertion } from "../recipe/schema/chain.ts";
 import type { Command } from "../recipe/types.ts";
 import { Activity } from "./activity.ts";
 import { type Connection, connect } from "./connection.ts";
+import { requireFunds } from "./dry-signer.ts";
 import { exposureOf } from "./exposure.ts";
 import { Mirror } from "./mirror.ts";
 import { mirrorCheck } from "./mirror-check.ts";
@@ -58,9 +59,11 @@ export async function openChain(session: Session): Promise<Chain> {
   const { accountId, evmAddress } = signer;
   const { deployEnv, ...exposure } = exposureOf(config, signer);
   let activity: Activity | undefined;
-  const verify = (assertions: MirrorAssertion[], since: number): Promise<ChainEvidence[]> => {
+  const verify = async (assertions: MirrorAssertion[], since: number): Promise<ChainEvidence[]> => {
     if (!activity) throw new Error("A mirror assertion was checked outside an attempt.");
-    return verifyAll(connection, activity, assertions, since);
+    const evidence = await verifyAll(connection, activity, assertions, since);
+    if (evidence.some(({ holds }) => !holds)) await requireFunds(connection, activity, funding);
+    return evidence;
   };
   const verifyOne = async (assertion: MirrorAssertion, since: number): Promise<ChainEvidence> =>
     (await verify([assertion], since))[0] as ChainEvidence;

@@ -40,7 +40,9 @@ export function instructionsFor(config: GovernanceConfig, context: Context, ques
       ),
   ];
   const loaded = context.files.map(({ path, text }) => {
-    return `## Context: ${path}\n\n${text.length > MOST_INLINE_CHARACTERS ? "Read this file before you start." : text.trim()}`;
+    // A NUL shows a binary or UTF-16 file, which would be noise in a prompt.
+    const isPasted = text.length <= MOST_INLINE_CHARACTERS && !text.includes("\0");
+    return `## Context: ${path}\n\n${isPasted ? text.trim() : "Read this file before you start."}`;
   });
   return [`## Rules of this run\n\n${rules.join("\n")}`, ...loaded].join("\n\n");
 }

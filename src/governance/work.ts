@@ -1,18 +1,17 @@
-import { join, posix } from "node:path";
-import { Refusal } from "../core/errors.ts";
+import { join } from "node:path";
 import { readText, relativePath } from "../core/files.ts";
 import type { Gate } from "../core/gate.ts";
 import type { Step } from "../core/step.ts";
 import { slugify } from "../core/text.ts";
 import type { Recipe } from "../recipe/types.ts";
 import { trailerValue } from "../workspace/history.ts";
-import { fill } from "./artifacts/templates.ts";
 import { triggeredGates } from "./gates/triggers.ts";
 import type { History } from "./history.ts";
-import { findPlans, type Plan, readPlan, surroundings } from "./plan/locate.ts";
-import { idOf, summaryBeside } from "./plan/names.ts";
-import { inDependencyOrder, speaksFor } from "./plan/order.ts";
-import { describeCheckpoint, reviewOf, taskOf, taskSlugs } from "./plan/tasks.ts";
+import { describeCheckpoint } from "./plan/checkpoint.ts";
+import { summaryPath, withSubject } from "./plan/formats.ts";
+import { findPlans, type Plan } from "./plan/locate.ts";
+import { plansToRun } from "./plan/select.ts";
+import { reviewOf, taskOf, taskSlugs } from "./plan/tasks.ts";
 
 /** A gate that is known beforehand: a plan's checkpoint task, or a trigger's. */
 export interface Checkpoint extends Omit<Gate, "commit"> {
@@ -42,66 +41,6 @@ export interface Work {
   checkpoints: Checkpoint[];
   /** Why there is nothing to run. `validate` can do without. */
   idle?: string;
-}
-
-type PlanName = Pick<Plan, "id" | "phase" | "plan"> & { path?: string };
-
-function placeholders(recipe: Recipe, { id, phase, plan }: PlanName): Record<string, string> {
-  return { skill: recipe.governance.skill ?? recipe.name, name: recipe.name, id, phase: phase ?? id, plan: plan ?? id };
-}
-
-function summaryPath(recipe: Recipe, plan: PlanName): string | undefined {
-  const { artifacts } = recipe.governance;
-  const declared = artifacts.find(
-    ({ path, createdBy }) => createdBy === "plan-completion" && /SUMMARY\.md$/i.test(path),
-  );
-  if (!declared)
-    return plan.path ? summaryBeside(plan.path) : artifacts.length > 0 ? ".planning/SUMMARY.md" : undefined;
-  const folder = /(?:^|\/)phases\/([^/]+)\//.exec(plan.path ?? "")?.[1];
-  const path = posix.normalize(
-    fill(declared.path, placeholders(recipe, { ...plan, phase: folder ?? plan.phase }), plan.id),
-  );
-  if (/^(\/|\.\.\/|\w:|\.git\/)/.test(path)) throw new Refusal(`The artifact ${path} must be inside the project.`);
-  return path;
-}
-
-function withSubject(recipe: Recipe, plan: PlanName, task: WorkTask, number: number): WorkTask {
-  const format = recipe.governance.commitFormat ?? (plan.path && "feat({id}): {task}");
-  if (!format) return task;
-  const values = { ...placeholders(recipe, plan), task: task.step.title, number: String(number), type: "feat" };
-  const unknown = format.match(/\{\w+\}/g)?.find((name) => !Object.hasOwn(values, name.slice(1, -1)));
-  if (unknown) {
-    throw new Refusal(`commit.message_format has ${unknown}. It can have {${Object.keys(values).join("}, {")}}.`);
-  }
-  return { ...task, step: { ...task.step, commitSubject: fill(format, values) } };
-}
-
-/** A folder's finished plans are left out, but not those that this run finished: its steps must stay the same. */
-async function plansToRun(
-  recipe: Recipe,
-  workspace: string,
-  { paths, folder }: { paths: string[]; folder: boolean },
-  history: History | undefined,
-): Promise<Plan[]> {
-  const around = await surroundings(workspace, [
-    ...paths,
-    ...paths.map((path) => summaryPath(recipe, { id: idOf(path), path }) ?? path),
-  ]);
-  const completed = around.summaries.filter(({ failure }) => !failure);
-  const plans: Plan[] = [];
-  for (const path of paths) {
-    const skippable =
-      folder && !history?.commits.some(({ trailers }) => trailers.Step?.startsWith(trailerValue(`${path}#`)));
-    // Before it is read, since an old plan need not be one that the harness could run.
-    if (skippable && completed.some((summary) => summary.path === summaryBeside(path))) continue;
-    const plan = await readPlan(workspace, path);
-    const declared = completed.find((summary) => summary.path === summaryPath(recipe, plan));
-    if (skippable && declared && speaksFor(declared, plan.id)) continue;
-    const twin = plans.find(({ id }) => id === plan.id);
-    if (twin) throw new Refusal(`${twin.path} and ${path} are both plan ${plan.id}. Rename or renumber one of them.`);
-    plans.push(plan);
-  }
-  return inDependencyOrder(plans, around);
 }
 
 /** A governance file that names no work and finds no plan builds the project's usual brief. */

@@ -150,3 +150,27 @@ test("a mirror outage stops the run with no repair, and the next run reuses a si
   expect((await project.cli(["sweep"])).code).toBe(0);
   expect([hedera.stranded(), signerFiles(project.dir)]).toEqual([0, []]);
 });
+
+test("a BUSY node and a lagging mirror are waited out, and a signer that fees have drained is a fault", async () => {
+  const hedera = await startHedera();
+  const project = projectOn(hedera, {
+    chain: { fundingHbar: 0.002, assertions: [{ transaction: { type: "TOKENASSOCIATE", atLeast: 3 } }] },
+    turns: [{ write: { "tides.txt": "high" } }],
+  });
+  let [busy, affordable] = [2, 2];
+  hedera.node.intercept = () => (busy-- > 0 ? "BUSY" : undefined);
+  hedera.mirror.lagMs = 200;
+  hedera.mirror.intercept = (path) => {
+    if (path.endsWith("/contracts/results"))
+      for (; affordable > 0; affordable--)
+        hedera.ledger.transact({ payer: hedera.signers()[0].id, name: "TOKENASSOCIATE" });
+  };
+  const { code, output } = await project.cli(["run"]);
+  expect([code, project.calls().length], output).toEqual([3, 1]);
+  expect(output).toMatch(/ran out of funds: fees took 0.002 HBAR.*fundingHbar/s);
+
+  hedera.node.intercept = () => "BUSY";
+  const stuck = await project.cli(["run"], { env: { HARNESS_CHAIN_TIMEOUT_S: "1" } });
+  expect(stuck).toMatchObject({ code: 3, output: expect.stringContaining("stayed BUSY") });
+  expect([project.calls().length, hedera.stranded()]).toEqual([1, 0]);
+});

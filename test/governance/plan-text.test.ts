@@ -2,10 +2,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Refusal } from "../../src/core/errors.ts";
 import { withBlock } from "../../src/governance/artifacts/blocks.ts";
+import { describeCheckpoint } from "../../src/governance/plan/checkpoint.ts";
 import { idOf } from "../../src/governance/plan/names.ts";
 import { inDependencyOrder } from "../../src/governance/plan/order.ts";
 import { parsePlan } from "../../src/governance/plan/parse.ts";
-import { describeCheckpoint, taskOf, titleOf } from "../../src/governance/plan/tasks.ts";
+import { taskOf, titleOf } from "../../src/governance/plan/tasks.ts";
 import { readVerify } from "../../src/governance/plan/verify.ts";
 import { task } from "./rig.ts";
 

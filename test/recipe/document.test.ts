@@ -46,7 +46,7 @@ constraints:
 
   test.each(
     [
-      [{ schemaVersion: 4 }, /schemaVersion: is newer/],
+      [{ schemaVersion: 4 }, /reads schemas 1 to 3/],
       [{ name: undefined }, /missing key "name"/],
       [{ baseline: undefined }, /missing key "baseline"/],
       [{ baseline: { commands: ["yarn build"] } }, /needs an entry named "install"/],
@@ -69,7 +69,7 @@ constraints:
       [`${HEAD}prd: "C:\\users"\n`, /:9:\d+ .*write each backslash twice/],
       [`${HEAD}unchangedFiles: [*.sol]\n`, /text that starts with \* in quotes/],
       [`${HEAD}generator: { command: x, args: [{prompt}] }\n`, /args\[0\]: expected text/],
-      [Buffer.from(`\uFEFF${HEAD}`, "utf16le"), /not UTF-8/],
+      [Buffer.from(`\uFEFF${HEAD}`, "utf16le"), /is UTF-16.*Save it as UTF-8/],
     ].map(([recipe, message]) => [message, recipe]),
   )("one message: %s", async (message, recipe) => {
     expect((await load(recipe)).problems).toEqual([expect.stringMatching(message)]);

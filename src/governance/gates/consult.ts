@@ -6,6 +6,7 @@ import type { Session } from "../../core/session.ts";
 import { listSome } from "../../core/text.ts";
 import { journalOf } from "../../workspace/journal.ts";
 import type { Repo } from "../../workspace/repo.ts";
+import { deliveryOf } from "../../workspace/step-history.ts";
 import { Worktree } from "../../workspace/worktree.ts";
 import { conflictGate, findConflict, resolveConflict } from "../artifacts/conflicts.ts";
 import { finishPlan } from "../artifacts/finish.ts";
@@ -83,7 +84,9 @@ async function assess(governed: Governed, history: History, moment: GateMoment):
   // A step that the run merely passes on its way to a later one is no place to commit a resolution.
   const isFront = waiting || moment.at === "before-step" || moment.last;
   const conflict = isFront ? await assessConflicts(governed, history, step) : undefined;
-  return conflict ?? waiting ?? { kind: "proceed", guidance: guidance || undefined };
+  // Guidance would start the agent, and a delivered step that someone has since committed on needs only its checks.
+  const isDelivered = deliveryOf(history.commits.toReversed(), moment.step) !== undefined;
+  return conflict ?? waiting ?? { kind: "proceed", guidance: (!isDelivered && guidance) || undefined };
 }
 
 /** A plan ends with its last step. One that has only checkpoints ends with the step that they are attached to. */

@@ -44,7 +44,7 @@ const switchedOff = z.object({
 /** Each key stands alone, so that one bad key does not hide the problems of the others. */
 export const specFile = z.strictObject({
   schemaVersion: numeric(
-    z.number().int().min(1).max(3, "is newer than this release reads. It reads schemas 1 to 3"),
+    z.number().int().min(1).max(3, "this release reads schemas 1 to 3. Use one of those, or upgrade hedera-harness"),
   ).default(1),
   name: text.optional().describe("Names the run branch."),
   description: anyText.optional(),
