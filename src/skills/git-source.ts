@@ -19,7 +19,9 @@ export const isGitUrl = (text: string): boolean => WITH_SCHEME.test(text) || SCP
 
 export function parseGitSource(source: string, ownRef?: string): GitSource {
   if (!isGitUrl(source) || source.startsWith("-")) {
-    const advice = "Give a whole git URL, such as https://github.com/org/repo, or start a local path with ./";
+    const advice = /^[./\\]/.test(source)
+      ? "Give a local folder as path, or a local repository as a file:// URL."
+      : "Give a whole git URL, such as https://github.com/org/repo, or start a local path with ./";
     throw new Refusal(`The skill source "${source}" is a shorthand or is not a git URL. ${advice}`);
   }
   const [address = "", fragment] = source

@@ -46,6 +46,7 @@ test.each([
   ["acme/skills", "shorthand"],
   ["github:acme/skills", "shorthand"],
   [skill("gitlab:acme/skills", { skills: ["a"] }), "shorthand"],
+  [{ source: "./good" }, "as path"],
   ["https://me:pass@example.com/skills", "credential"],
   [{ source: "https://example.com/skills", ref: "--upload-pack=x" }, "not a git ref"],
   [{ source: "https://example.com/skills", skillMaxRisk: "LOWISH" }, "not a skill risk level"],
