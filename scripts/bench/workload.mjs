@@ -72,6 +72,7 @@ function measure(app, label, { tool, recipe, script, expect, env }) {
     if (process.env.BENCH_VERBOSE) console.log(stdout);
     row(label, seconds - agent.seconds(), `${agent.calls()} calls`, `exit ${status}`);
   } finally {
+    git(dir, "add", "-A");
     git(dir, "switch", "-qf", home);
     git(dir, "branch", "-qD", ...branches().filter((name) => !before.includes(name)));
   }

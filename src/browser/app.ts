@@ -1,8 +1,9 @@
-import type { Browser, BrowserContext, Page } from "playwright-core";
+import type { BrowserContext, Page } from "playwright-core";
 import type { ChainAccess } from "../core/chain-access.ts";
 import { FaultError } from "../core/errors.ts";
 import type { Session } from "../core/session.ts";
-import { browserLost, launchChromium } from "./chromium.ts";
+import type { BrowserHost } from "./browser-host.ts";
+import { browserLost } from "./chromium.ts";
 import { type BootFailure, type RunningServer, startServer } from "./server.ts";
 
 export interface RunningApp extends Omit<RunningServer, "stop"> {
@@ -10,35 +11,25 @@ export interface RunningApp extends Omit<RunningServer, "stop"> {
   newContext(options?: { signer?: boolean }): Promise<BrowserContext>;
 }
 
-/** The app's server and the browser, each started when first needed. SMOKE and EVALUATE share both. */
+/** The app's server, started when first needed. SMOKE and EVALUATE share it. */
 export interface AppHost {
-  launchBrowser(): Promise<Browser>;
   open(): Promise<RunningApp | BootFailure>;
   /** The next `open` starts it again. */
   stopServer(): Promise<void>;
-  close(): Promise<void>;
 }
 
-export function createAppHost(session: Session, chain?: ChainAccess): AppHost {
-  let browser: Promise<Browser> | undefined;
+export function createAppHost(session: Session, browser: BrowserHost, chain?: ChainAccess): AppHost {
+  let stopping = new AbortController();
   let server: ReturnType<typeof startServer> | undefined;
-  const closing = new AbortController();
-
-  /** A browser that died while an agent was at work is replaced. One that dies during a check is a fault. */
-  function launchBrowser(): Promise<Browser> {
-    const launch = (): Promise<Browser> => launchChromium(session.supervisor.childEnv);
-    browser = browser?.then((current) => (current.isConnected() ? current : launch()), launch) ?? launch();
-    return browser;
-  }
 
   async function open(): ReturnType<AppHost["open"]> {
     if (!session.recipe.server) {
       const remedy = "Name a smoke file under validators.playwright in the recipe.";
       throw new FaultError({ cause: "The recipe does not say how to start the app.", remedy });
     }
-    const signal = AbortSignal.any([session.signal, closing.signal]);
+    const signal = AbortSignal.any([session.signal, stopping.signal]);
     server ??= startServer(session, session.recipe.server, chain?.serverEnv ?? {}, signal);
-    const [running, chromium] = await Promise.all([server, launchBrowser()]);
+    const [running, chromium] = await Promise.all([server, browser.launch()]);
     if ("result" in running) return running;
     const localStorage = Object.entries(chain?.localStorage ?? {}).map(([name, value]) => ({ name, value }));
     const seeded = { cookies: [], origins: [{ origin: running.url, localStorage }] };
@@ -56,19 +47,17 @@ export function createAppHost(session: Session, chain?: ChainAccess): AppHost {
   }
 
   async function stopServer(): Promise<void> {
-    const stopping = server;
+    const started = server;
     server = undefined;
+    // Without this, a server that is still booting would be waited for.
+    stopping.abort();
+    stopping = new AbortController();
     // A start that failed has told its own caller.
-    const running = await stopping?.catch(() => undefined);
+    const running = await started?.catch(() => undefined);
     if (running && "stop" in running) await running.stop();
   }
 
-  async function close(): Promise<void> {
-    closing.abort();
-    await Promise.allSettled([stopServer(), browser?.then((current) => current.close())]);
-  }
-
-  return { launchBrowser, open, stopServer, close };
+  return { open, stopServer };
 }
 
 /** Lends a page in a fresh context. Whatever goes wrong with it once the browser is gone is the browser's fault. */

@@ -47,7 +47,7 @@ export type EventBody =
       git?: { root: string; branch: string; baseBranch: string; baseSha: string };
     }
   | { type: "baseline.started" }
-  | { type: "baseline.finished"; passed: boolean; reused: boolean; durationMs: number }
+  | { type: "baseline.finished"; passed: boolean; durationMs: number }
   /** `index` counts from 0. */
   | { type: "step.started"; step: string; index: number; title: string }
   | { type: "step.finished"; step: string; index: number; result: "passed" | "failed" | "already-delivered" }

@@ -32,5 +32,10 @@ function boundariesHealth(session: Session): Health {
   const message = "Boundaries are checked after the act, in the diff and git's trace: a custom command has no hook";
   if (!session.recipe.governance.actions) return { id, status: "ok", message };
   const fix = "use agent: claude, codex or cursor in place of generator";
-  return { id, status: "warn", message: `${message}, so shell:* and tool:* actions are not enforced.`, fix };
+  return {
+    id,
+    status: "warn",
+    message: `${message}, so of shell:* and tool:* actions only the denied programs that are named are enforced.`,
+    fix,
+  };
 }

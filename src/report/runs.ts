@@ -3,9 +3,10 @@ import { resolve } from "node:path";
 import { Refusal } from "../core/errors.ts";
 import type { Environment } from "../core/session.ts";
 import { listSome } from "../core/text.ts";
+import { reapOrphans } from "../process/orphans.ts";
 import { listRuns, readJournal } from "../workspace/journal.ts";
 import { activeRun, type LockHolder } from "../workspace/lock.ts";
-import { runDirOf, stateDirOf } from "../workspace/state.ts";
+import { processRegistryOf, runDirOf, stateDirOf } from "../workspace/state.ts";
 import { summarize } from "./fold.ts";
 import type { RunSummary } from "./summary.ts";
 
@@ -35,6 +36,7 @@ export async function readHistory(folder: string | undefined, env: Environment):
   const stateDir = await stateDirOf(resolve(folder ?? "."), env);
   const workspace = await realpath(folder ?? ".");
   // Asked before and after the journals are read, so that a run that starts or ends meanwhile is not taken for dead.
+  await reapOrphans(processRegistryOf(stateDir));
   const holderBefore = await activeRun(stateDir);
   const found: Omit<PastRun, "state">[] = [];
   for (const { runId, journal } of await listRuns(stateDir)) {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Agent } from "../agents/types.ts";
+import type { BrowserHost } from "../browser/browser-host.ts";
 import type { Check } from "../core/check.ts";
 import { type Fault, FaultError } from "../core/errors.ts";
 import type { Session } from "../core/session.ts";
@@ -23,12 +24,13 @@ export interface BaselineParts {
   session: Session;
   custody: Custody;
   agent: Agent;
+  browser: BrowserHost;
   /** The build that the standby can run while the agent works. */
   build?: Command;
   standby(): Promise<Standby | undefined>;
 }
 
-type Probe = (session: Session) => Promise<Fault | undefined>;
+type Probe = (session: Session, browser: BrowserHost) => Promise<Fault | undefined>;
 
 /** Checks that the project was healthy before any agent touched it. An unhealthy one is thrown as a fault. */
 export class Baseline {
@@ -64,29 +66,29 @@ export class Baseline {
   }
 
   /** No build of the work is judged before the baseline's is known to pass. */
-  pendingChecks(): Check[] {
+  pendingCheck(): Check | undefined {
     const { rest, parts } = this;
-    if (!rest || parts.custody.record.baselinePassed) return [];
+    if (!rest || parts.custody.record.baselinePassed) return undefined;
     const run: Check["run"] = async () => {
       if (!parts.custody.record.baselinePassed) await rest();
       return { kind: "pass" };
     };
-    return [{ id: "baseline", stage: "assert", cost: "quick", previews: `command:${parts.build?.name}`, run }];
+    return { id: "baseline", stage: "assert", cost: "slow", previews: `command:${parts.build?.name}`, run };
   }
 
   private async finish(fault: Fault | undefined): Promise<void> {
     const { session, custody } = this.parts;
-    session.emit({ type: "baseline.finished", passed: !fault, reused: false, durationMs: Date.now() - this.startedAt });
+    session.emit({ type: "baseline.finished", passed: !fault, durationMs: Date.now() - this.startedAt });
     if (fault) throw new FaultError(fault);
     await custody.save({ baselinePassed: true });
   }
 
   /** Runs commands on the user's own version of the project, with any work set aside meanwhile. */
   private async inWorkspace(probe: Probe, baseline: Command[]): Promise<Fault | undefined> {
-    const { session, custody, agent } = this.parts;
+    const { session, custody } = this.parts;
     const { repo, record } = custody;
     const work = (): Promise<Fault | undefined> =>
-      watchingAgent({ ...session, recipe: { ...session.recipe, baseline } }, agent, probe);
+      unlessDoomed({ ...this.parts, session: { ...session, recipe: { ...session.recipe, baseline } } }, probe);
     const [base, head] = [
       await treeOf(repo, (await stepBase(repo, record.baseSha)).trusted),
       await treeOf(repo, "HEAD"),
@@ -111,16 +113,17 @@ export class Baseline {
   }
 }
 
-/** Stops slow work as soon as it turns out that the agent could not do its part. */
-async function watchingAgent(session: Session, agent: Agent, work: Probe): Promise<Fault | undefined> {
+/** Stops slow work as soon as it turns out that the agent or the browser could not do its part. */
+async function unlessDoomed({ session, agent, browser }: BaselineParts, work: Probe): Promise<Fault | undefined> {
   const over = new AbortController();
   const signal = AbortSignal.any([session.signal, over.signal]);
+  if (session.recipe.server) browser.launch().catch((error: unknown) => over.abort(error));
   const timer = setTimeout(async () => {
     const fault = await agent.probe(signal).catch(() => undefined);
     if (fault) over.abort(new FaultError(fault));
   }, PROBE_AFTER_MS);
   try {
-    const fault = await work({ ...session, signal });
+    const fault = await work({ ...session, signal }, browser);
     signal.throwIfAborted();
     return fault;
   } finally {

@@ -1,4 +1,5 @@
 import { createAgent } from "../agents/create.ts";
+import { createBrowserHost } from "../browser/browser-host.ts";
 import type { HarnessEvent } from "../core/events.ts";
 import type { Session } from "../core/session.ts";
 import type { Step } from "../core/step.ts";
@@ -49,18 +50,21 @@ export async function conduct(parts: ConductParts): Promise<Ending> {
   const commits = await harnessCommits(repo);
 
   const hasWork = steps.some((step) => !progress.delivery(commits, step));
+  const browser = createBrowserHost(session);
+  defer(browser.close);
   const plan = hasWork ? await planStandby(session) : undefined;
   const standby = once(async () => {
-    const opened = plan && (await Standby.open(session, custody, plan, (await stepBase(repo, record.baseSha)).trusted));
+    const opened =
+      plan && (await Standby.open({ session, custody, browser, plan }, (await stepBase(repo, record.baseSha)).trusted));
     if (opened) defer(() => opened.close());
     return opened;
   });
-  const baseline = new Baseline({ session, custody, agent, build: plan?.build, standby });
+  const baseline = new Baseline({ session, custody, agent, browser, build: plan?.build, standby });
   if (hasWork && !record.baselinePassed) await baseline.start();
 
   const services = once(async (): Promise<Services> => {
     const evaluator = session.recipe.evaluator && hire("evaluator");
-    const opened = await openServices(session, { evaluator, chain: !!session.recipe.chain, smoke: true });
+    const opened = await openServices(session, { evaluator, chain: !!session.recipe.chain, smoke: true }, browser);
     defer(opened.close);
     return opened;
   });
@@ -102,7 +106,7 @@ export async function conduct(parts: ConductParts): Promise<Ending> {
       await ignoreFolder(session.workspace, "runs");
       const live = await (await services()).liveChecks(upTo(step));
       const checks = [...governance.checks(step), ...assertChecks(session, upTo(step)), ...live];
-      const beforeBuild = [...baseline.pendingChecks(), ...((await standby())?.previews() ?? [])];
+      const beforeBuild = (await standby())?.previews(baseline.pendingCheck()) ?? [];
       return checks.flatMap((check) =>
         plan && check.id === `command:${plan.build.name}` ? [...beforeBuild, check] : check,
       );

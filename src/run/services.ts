@@ -1,5 +1,6 @@
 import type { Agent } from "../agents/types.ts";
 import { type AppHost, createAppHost } from "../browser/app.ts";
+import { type BrowserHost, createBrowserHost } from "../browser/browser-host.ts";
 import type { openChain } from "../chain/open.ts";
 import type { Check } from "../core/check.ts";
 import type { Session } from "../core/session.ts";
@@ -24,11 +25,17 @@ export interface ServiceNeeds {
   smoke: boolean;
 }
 
-export async function openServices(session: Session, needs: ServiceNeeds): Promise<Services> {
+export async function openServices(
+  session: Session,
+  needs: ServiceNeeds,
+  browser: BrowserHost = createBrowserHost(session),
+): Promise<Services> {
+  // Launching is the only proof that there is a browser, and it comes before anything that costs money.
+  if (session.recipe.server && ((needs.smoke && session.recipe.smoke) || needs.evaluator)) await browser.launch();
   const chain: Chain | undefined = needs.chain
     ? await (await import("../chain/open.ts")).openChain(session)
     : undefined;
-  const app = createAppHost(session, chain?.access);
+  const app = createAppHost(session, browser, chain?.access);
   const evaluation = createEvaluation(session, { app, agent: needs.evaluator, chain: chain?.access });
   return {
     app,
@@ -43,7 +50,7 @@ export async function openServices(session: Session, needs: ServiceNeeds): Promi
     },
     async close() {
       try {
-        await app.close();
+        await Promise.all([app.stopServer(), browser.close()]);
       } finally {
         await chain?.close();
       }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type AppHost, createAppHost } from "../browser/app.ts";
+import type { BrowserHost } from "../browser/browser-host.ts";
 import type { Candidate } from "../core/check.ts";
 import type { Emit, EventBody } from "../core/events.ts";
 import type { Finding } from "../core/outcome.ts";
@@ -29,10 +30,10 @@ export class SmokePreview {
   private readonly host: AppHost;
 
   /** `session` is the private checkout's. */
-  constructor(session: Session) {
+  constructor(session: Session, browser: BrowserHost) {
     const emit: Emit = (event) => void (event.type === "route.checked" && this.routes.set(event.name, event));
     this.session = { ...session, emit, signal: AbortSignal.any([session.signal, this.stop.signal]) };
-    this.host = createAppHost(this.session);
+    this.host = createAppHost(this.session, browser);
   }
 
   /** Has every route compiled, and notes what is already wrong. */
@@ -53,7 +54,7 @@ export class SmokePreview {
 
   async close(): Promise<void> {
     this.stop.abort();
-    await this.host.close();
+    await this.host.stopServer();
   }
 
   /** Failures that are new, of a kind that the real SMOKE would see too, and still there on a second visit. */

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { BrowserHost } from "../browser/browser-host.ts";
 import { freePort } from "../browser/port.ts";
 import type { Candidate, Check } from "../core/check.ts";
 import { type Outcome, outcomeOf } from "../core/outcome.ts";
@@ -15,6 +16,13 @@ import { SmokePreview } from "./smoke-preview.ts";
 /** A running dev server does not pick up every change to these. */
 const CONFIGURATION = /(^|\/)(package\.json|tsconfig\.json|(next|postcss|tailwind)\.config\.\w+)$/;
 
+export interface StandbyParts {
+  session: Session;
+  custody: Custody;
+  browser: BrowserHost;
+  plan: StandbyPlan;
+}
+
 /**
  * Uses the time in which the agent works. In a private checkout it runs the baseline's build and warms a dev server,
  * so that a wrong attempt fails in seconds, before the build. Nothing here can make an attempt pass.
@@ -28,38 +36,39 @@ export class Standby {
   private warmUps = 0;
 
   private constructor(
-    private readonly session: Session,
-    private readonly custody: Custody,
-    private readonly plan: StandbyPlan,
+    private readonly parts: StandbyParts,
     private readonly checkout: PrivateCheckout,
   ) {}
 
   /** Starts out at `base`, the user's own version of the project. */
-  static async open(session: Session, custody: Custody, plan: StandbyPlan, base: string): Promise<Standby | undefined> {
+  static async open(parts: StandbyParts, base: string): Promise<Standby | undefined> {
+    const { session, custody, plan } = parts;
     if (!(await canBorrowPackages(session.workspace, plan))) return undefined;
     const checkout = await createPrivateCheckout(custody.repo, session.recipe.project.workspaces);
     await custody.worktree.snapshot();
     await checkout.sync(base, await custody.worktree.leftOut());
-    return new Standby(session, custody, plan, checkout);
+    return new Standby(parts, checkout);
   }
 
   /** Whether the build is healthy here. A failure may be the checkout's own, so it needs confirming. */
   baseline(build: Command): Promise<boolean> {
-    return this.enqueue(async () => !(await checkHealth(await this.privately({ baseline: [build] }))));
+    return this.enqueue(
+      async () => !(await checkHealth(await this.privately({ baseline: [build] }), this.parts.browser)),
+    );
   }
 
   /** Call it as the agent starts on `tree`. */
   async agentStarts(tree: string): Promise<void> {
-    const { typeCheck, devServer } = this.plan;
+    const { typeCheck, devServer } = this.parts.plan;
     this.typesPassedBefore ??= this.enqueue(
       async () => !!typeCheck && !(await runBaselineCommands(await this.privately({ baseline: [typeCheck] }))),
     );
     if (devServer) await this.warmUp(devServer, tree);
   }
 
-  /** The checks that go just before the build. */
-  previews(): Check[] {
-    const { build, typeCheck, devServer } = this.plan;
+  /** The checks that go just before the build, with the wait for the baseline in its place among them. */
+  previews(baseline: Check | undefined): Check[] {
+    const { build, typeCheck, devServer } = this.parts.plan;
     const types: Check | undefined = typeCheck && {
       id: "early-types",
       stage: "assert",
@@ -74,34 +83,36 @@ export class Standby {
       previews: "smoke",
       run: (candidate) => this.checkPages(candidate),
     };
-    return [types, smoke].filter((check) => check !== undefined);
+    return [types, baseline, smoke].filter((check) => check !== undefined);
   }
 
   async close(): Promise<void> {
     this.stop.abort();
     await this.stopPreview();
     await this.queue;
-    await removePrivateCheckout(this.session.stateDir);
+    await removePrivateCheckout(this.parts.session.stateDir);
   }
 
   private async checkTypes(typeCheck: Command, candidate: Candidate): Promise<Outcome> {
     if (!(await this.typesPassedBefore)) return { kind: "pass", skipped: "it is not known to pass without the work" };
-    const outcome = await commandCheck(this.session, typeCheck, { phase: "assert" }).run(candidate);
+    const outcome = await commandCheck(this.parts.session, typeCheck, { phase: "assert" }).run(candidate);
     if (outcome.kind === "pass") return outcome;
     // The build writes the types under .next anew, so an error there may be gone by the time it looks.
     const [finding] = outcome.kind === "findings" ? outcome.findings : [];
     if (!finding?.file || /(^|\/)\.next\//.test(finding.file)) return { kind: "pass", skipped: "the build will tell" };
-    return outcomeOf([{ ...finding, id: `command:${this.plan.build.name}` }]);
+    return outcomeOf([{ ...finding, id: `command:${this.parts.plan.build.name}` }]);
   }
 
   private async checkPages(candidate: Candidate): Promise<Outcome> {
-    const { preview, checkout, custody } = this;
+    const { preview, checkout } = this;
+    const { custody } = this.parts;
     const reconfigured = candidate.diff?.changes.some(({ path }) => CONFIGURATION.test(path));
     const ready = preview && this.warmUps === 0 && !reconfigured;
     if (ready) await checkout.sync(await custody.worktree.snapshot(), await custody.worktree.leftOut());
-    const findings = ready ? await preview.newFailures(candidate, this.session.emit) : [];
+    const findings = ready ? await preview.newFailures(candidate, this.parts.session.emit) : [];
     if (findings.length > 0) {
-      const here = (text?: string): string | undefined => text?.replaceAll(checkout.workspace, this.session.workspace);
+      const here = (text?: string): string | undefined =>
+        text?.replaceAll(checkout.workspace, this.parts.session.workspace);
       return outcomeOf(findings.map((finding) => ({ ...finding, details: here(finding.details) })));
     }
     // The build needs the memory more.
@@ -110,13 +121,20 @@ export class Standby {
   }
 
   private async warmUp(server: Server, tree: string): Promise<void> {
-    this.preview ??= new SmokePreview(await this.privately({ server }));
+    this.preview ??= new SmokePreview(await this.privately({ server }), this.parts.browser);
     const { preview } = this;
     this.warmUps++;
     void this.enqueue(async () => {
       await this.checkout.sync(tree);
       return preview.warmUp();
-    }).then(() => this.warmUps--);
+    }).then((warm) => {
+      if (--this.warmUps > 0 || !warm || preview !== this.preview) return;
+      this.parts.session.emit({
+        type: "notice",
+        kind: "note",
+        message: "A dev server is warm in the private checkout.",
+      });
+    });
   }
 
   private async stopPreview(): Promise<void> {
@@ -132,7 +150,8 @@ export class Standby {
 
   /** The session as it is in the private checkout: silent, and on a port of its own. */
   private async privately(changes: Partial<Session["recipe"]>): Promise<Session> {
-    const { session, checkout } = this;
+    const { checkout } = this;
+    const { session } = this.parts;
     const port = String(await freePort());
     const recipe = { ...session.recipe, ...changes };
     return {

@@ -4,6 +4,7 @@ import { expect as expectOnPage } from "@playwright/test";
 import { unzipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
 import { createAppHost, withPage } from "../../src/browser/app.ts";
+import { createBrowserHost } from "../../src/browser/browser-host.ts";
 import { runJourney } from "../../src/browser/journey.ts";
 import { STEP_HELPERS, stepSource } from "../../src/browser/journey-source.ts";
 import { createSupervisor } from "../../src/process/supervisor.ts";
@@ -28,8 +29,9 @@ async function openApp(pages, chain) {
     emit() {},
     signal: new AbortController().signal,
   };
-  const host = createAppHost(session, chain);
-  onTestFinished(() => host.close());
+  const browser = createBrowserHost(session);
+  const host = createAppHost(session, browser, chain);
+  onTestFinished(() => Promise.all([host.stopServer(), browser.close()]));
   return { session, app: await host.open() };
 }
 

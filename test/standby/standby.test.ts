@@ -56,14 +56,15 @@ async function nextProject(turns) {
 }
 
 const tides = (text) => ({ "pages/tides.html": page(text) });
-const warm = "until ls .harness/runs/*/standby/screenshots/*.png >/dev/null 2>&1; do sleep 0.2; done; sleep 8";
+const warmed = (times) =>
+  `until [ "$(cat .git/hedera-harness/root/runs/*/journal.jsonl | grep -c "is warm")" = ${times} ]; do sleep 0.2; done`;
 
 test.runIf(totalmem() > 12 * 2 ** 30)(
   "wrong attempts fail before the build, and the pass has every real check",
   async () => {
     const { project, calls, builds } = await nextProject([
-      { write: tides("TYPO") },
-      { write: tides("Coming soon"), sh: warm },
+      { write: tides("TYPO"), sh: warmed(1) },
+      { write: tides("Coming soon"), sh: warmed(2) },
       { write: tides("High water") },
     ]);
     const result = await project.cli(["run", "--json"]);

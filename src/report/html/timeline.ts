@@ -80,7 +80,7 @@ function baselineRow(run: RunSummary, longest: number): Content {
     return html`<li>${passMark(passed)}<div><b>${command.name}</b>${commandOutput(run, command, !passed)}</div></li>`;
   });
   return html`<details class="attempt" ${tone === "bad" && "open"}>
-    <summary>${mark(tone, words)}<span class="who"><b>Baseline</b><small>${end?.reused ? "reused" : "before any change"}</small></span>
+    <summary>${mark(tone, words)}<span class="who"><b>Baseline</b><small>before any change</small></span>
       ${bar([{ label: "baseline", tone, ms: end?.durationMs ?? 0 }], longest)}<span class="outcome">${words}</span></summary>
     <ul class="checks">${items}</ul>
   </details>`;

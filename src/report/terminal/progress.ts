@@ -23,8 +23,9 @@ export function progressLines(event: HarnessEvent, run: RunSummary | undefined):
     case "baseline.started":
       return [{ text: "Baseline — checking the project before any change", tone: "strong" }];
     case "baseline.finished": {
-      const how = event.reused ? "unchanged since it last ran" : formatDuration(event.durationMs);
-      return [result(event.passed, `baseline ${event.passed ? "passed" : "failed"} (${how})`)];
+      return [
+        result(event.passed, `baseline ${event.passed ? "passed" : "failed"} (${formatDuration(event.durationMs)})`),
+      ];
     }
     case "step.started": {
       const total = run?.start.steps.length ?? 0;
