@@ -106,7 +106,7 @@ export async function conduct(parts: ConductParts): Promise<Ending> {
       await ignoreFolder(session.workspace, "runs");
       const live = await (await services()).liveChecks(upTo(step));
       const checks = [...governance.checks(step), ...assertChecks(session, upTo(step)), ...live];
-      const beforeBuild = (await standby())?.previews(baseline.pendingCheck()) ?? [];
+      const beforeBuild = (await standby())?.previews(await custody.worktree.latest(), baseline.pendingCheck()) ?? [];
       return checks.flatMap((check) =>
         plan && check.id === `command:${plan.build.name}` ? [...beforeBuild, check] : check,
       );

@@ -13,9 +13,6 @@ const TRUSTED = /:(status|redirect|(forbidden|text|selector):[^:]*)$/;
 /** Time for the server's file watcher to notice an edit. */
 const NOTICE_MS = 1500;
 
-/** A preview that takes longer than this has lost its point. */
-const LIMIT_MS = 60_000;
-
 const keyOf = ({ id, message }: Finding): string => `${id} ${message}`;
 
 /**
@@ -36,40 +33,37 @@ export class SmokePreview {
     this.host = createAppHost(this.session, browser);
   }
 
-  /** Has every route compiled, and notes what is already wrong. */
-  async warmUp(): Promise<boolean> {
+  /** Has every route compiled, and gives the failures that are new and of a kind that the real SMOKE would see too. */
+  async look(): Promise<Finding[]> {
     await sleep(NOTICE_MS, undefined, { signal: this.session.signal });
-    const idle = { attempt: 0, startedAt: 0, open: [], edits: async () => [], undoEdits: async () => [] };
-    for (const finding of await this.visit(idle)) this.seen.add(keyOf(finding));
-    return true;
+    const findings = await this.visit({
+      attempt: 0,
+      startedAt: 0,
+      open: [],
+      edits: async () => [],
+      undoEdits: async () => [],
+    });
+    const suspects = findings.filter((finding) => TRUSTED.test(finding.id) && !this.seen.has(keyOf(finding)));
+    for (const finding of findings) this.seen.add(keyOf(finding));
+    return suspects;
   }
 
-  /** Nothing if it is slow or breaks. The routes that were visited are told only when there is a failure. */
-  async newFailures(candidate: Candidate, emit: Emit): Promise<Finding[]> {
-    const late = sleep(LIMIT_MS, [], { ref: false });
-    const findings = await Promise.race([this.confirmed(candidate).catch(() => []), late]);
-    if (findings.length > 0) this.routes.forEach((event) => void emit(event));
-    return findings;
+  /** Those that are still there on a second visit, whose routes are then told. */
+  async confirm(suspects: Finding[], candidate: Candidate, emit: Emit): Promise<Finding[]> {
+    this.routes.clear();
+    const second = await this.visit(candidate, new Set(suspects.map(({ route }) => route)));
+    // A page that throws gets an overlay in development, whose text is not the app's.
+    const throwing = new Set(second.filter(({ id }) => id.endsWith(":exception")).map(({ route }) => route));
+    const suspected = new Set(suspects.map(keyOf));
+    const confirmed = second.filter((finding) => suspected.has(keyOf(finding)) && !throwing.has(finding.route));
+    this.session.signal.throwIfAborted();
+    if (confirmed.length > 0) for (const event of this.routes.values()) emit(event);
+    return confirmed;
   }
 
   async close(): Promise<void> {
     this.stop.abort();
     await this.host.stopServer();
-  }
-
-  /** Failures that are new, of a kind that the real SMOKE would see too, and still there on a second visit. */
-  private async confirmed(candidate: Candidate): Promise<Finding[]> {
-    await sleep(NOTICE_MS, undefined, { signal: this.session.signal });
-    const first = await this.visit(candidate);
-    const suspects = first.filter((finding) => TRUSTED.test(finding.id) && !this.seen.has(keyOf(finding)));
-    for (const finding of first) this.seen.add(keyOf(finding));
-    if (suspects.length === 0) return [];
-
-    const second = await this.visit(candidate, new Set(suspects.map(({ route }) => route)));
-    // A page that throws gets an overlay in development, whose text is not the app's.
-    const throwing = new Set(second.filter(({ id }) => id.endsWith(":exception")).map(({ route }) => route));
-    const confirmed = new Set(suspects.map(keyOf));
-    return second.filter((finding) => confirmed.has(keyOf(finding)) && !throwing.has(finding.route));
   }
 
   private async visit(candidate: Candidate, only?: Set<string | undefined>): Promise<Finding[]> {

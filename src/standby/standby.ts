@@ -1,8 +1,9 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { BrowserHost } from "../browser/browser-host.ts";
 import { freePort } from "../browser/port.ts";
 import type { Candidate, Check } from "../core/check.ts";
-import { type Outcome, outcomeOf } from "../core/outcome.ts";
+import { type Finding, type Outcome, outcomeOf } from "../core/outcome.ts";
 import type { Session } from "../core/session.ts";
 import type { Command, Server } from "../recipe/types.ts";
 import { commandCheck } from "../stages/assert/command.ts";
@@ -15,6 +16,12 @@ import { SmokePreview } from "./smoke-preview.ts";
 
 /** A running dev server does not pick up every change to these. */
 const CONFIGURATION = /(^|\/)(package\.json|tsconfig\.json|(next|postcss|tailwind)\.config\.\w+)$/;
+
+/** A preview that takes longer than this has lost its point. */
+const PREVIEW_LIMIT_MS = 60_000;
+
+/** A visit to every route. It gives the new failures, or nothing if it broke. */
+type Look = Promise<Finding[] | undefined>;
 
 export interface StandbyParts {
   session: Session;
@@ -31,9 +38,9 @@ export class Standby {
   private readonly stop = new AbortController();
   /** The background work, one job after another. A job that fails only loses its shortcut. */
   private queue: Promise<unknown> = Promise.resolve();
-  private typesPassedBefore: Promise<boolean> | undefined;
+  private typesPassedBefore: Promise<boolean | undefined> | undefined;
   private preview: SmokePreview | undefined;
-  private warmUps = 0;
+  private looks = 0;
 
   private constructor(
     private readonly parts: StandbyParts,
@@ -51,7 +58,7 @@ export class Standby {
   }
 
   /** Whether the build is healthy here. A failure may be the checkout's own, so it needs confirming. */
-  baseline(build: Command): Promise<boolean> {
+  baseline(build: Command): Promise<boolean | undefined> {
     return this.enqueue(
       async () => !(await checkHealth(await this.privately({ baseline: [build] }), this.parts.browser)),
     );
@@ -63,12 +70,23 @@ export class Standby {
     this.typesPassedBefore ??= this.enqueue(
       async () => !!typeCheck && !(await runBaselineCommands(await this.privately({ baseline: [typeCheck] }))),
     );
-    if (devServer) await this.warmUp(devServer, tree);
+    if (!devServer) return;
+    this.preview ??= new SmokePreview(await this.privately({ server: devServer }), this.parts.browser);
+    const { preview } = this;
+    void this.look(preview, tree).then((seen) => {
+      const message = "A dev server is warm in the private checkout.";
+      if (seen && this.looks === 0 && preview === this.preview)
+        this.parts.session.emit({ type: "notice", kind: "note", message });
+    });
   }
 
-  /** The checks that go just before the build, with the wait for the baseline in its place among them. */
-  previews(baseline: Check | undefined): Check[] {
+  /**
+   * The checks that go just before the build, with the wait for the baseline in its place among them.
+   * A warm server starts on `tree` at once, beside the commands that come first.
+   */
+  previews(tree: string, baseline: Check | undefined): Check[] {
     const { build, typeCheck, devServer } = this.parts.plan;
+    const look = this.preview && this.looks === 0 ? this.look(this.preview, tree) : undefined;
     const types: Check | undefined = typeCheck && {
       id: "early-types",
       stage: "assert",
@@ -81,7 +99,7 @@ export class Standby {
       stage: "smoke",
       cost: "slow",
       previews: "smoke",
-      run: (candidate) => this.checkPages(candidate),
+      run: (candidate) => this.checkPages(look, candidate),
     };
     return [types, baseline, smoke].filter((check) => check !== undefined);
   }
@@ -103,38 +121,33 @@ export class Standby {
     return outcomeOf([{ ...finding, id: `command:${this.parts.plan.build.name}` }]);
   }
 
-  private async checkPages(candidate: Candidate): Promise<Outcome> {
+  private async checkPages(look: Look | undefined, candidate: Candidate): Promise<Outcome> {
     const { preview, checkout } = this;
-    const { custody } = this.parts;
+    const { session, custody } = this.parts;
     const reconfigured = candidate.diff?.changes.some(({ path }) => CONFIGURATION.test(path));
-    const ready = preview && this.warmUps === 0 && !reconfigured;
-    if (ready) await checkout.sync(await custody.worktree.snapshot(), await custody.worktree.leftOut());
-    const findings = ready ? await preview.newFailures(candidate, this.parts.session.emit) : [];
+    const confirm = async (): Promise<Finding[]> => {
+      const suspects = await look;
+      if (!preview || !suspects?.length || reconfigured) return [];
+      // Now with what the commands so far have generated.
+      await checkout.sync(await custody.worktree.latest(), await custody.worktree.leftOut());
+      return preview.confirm(suspects, candidate, session.emit);
+    };
+    const findings = await Promise.race([confirm().catch(() => []), sleep(PREVIEW_LIMIT_MS, [], { ref: false })]);
     if (findings.length > 0) {
-      const here = (text?: string): string | undefined =>
-        text?.replaceAll(checkout.workspace, this.parts.session.workspace);
+      const here = (text?: string): string | undefined => text?.replaceAll(checkout.workspace, session.workspace);
       return outcomeOf(findings.map((finding) => ({ ...finding, details: here(finding.details) })));
     }
     // The build needs the memory more.
     await this.stopPreview();
-    return { kind: "pass", skipped: ready ? undefined : "no dev server was ready" };
+    return { kind: "pass", skipped: look ? undefined : "no dev server was ready" };
   }
 
-  private async warmUp(server: Server, tree: string): Promise<void> {
-    this.preview ??= new SmokePreview(await this.privately({ server }), this.parts.browser);
-    const { preview } = this;
-    this.warmUps++;
-    void this.enqueue(async () => {
+  private look(preview: SmokePreview, tree: string): Look {
+    this.looks++;
+    return this.enqueue(async () => {
       await this.checkout.sync(tree);
-      return preview.warmUp();
-    }).then((warm) => {
-      if (--this.warmUps > 0 || !warm || preview !== this.preview) return;
-      this.parts.session.emit({
-        type: "notice",
-        kind: "note",
-        message: "A dev server is warm in the private checkout.",
-      });
-    });
+      return preview.look();
+    }).finally(() => this.looks--);
   }
 
   private async stopPreview(): Promise<void> {
@@ -142,8 +155,8 @@ export class Standby {
     this.preview = undefined;
   }
 
-  private enqueue(job: () => Promise<boolean>): Promise<boolean> {
-    const done = this.queue.then(() => !this.stop.signal.aborted && job()).catch(() => false);
+  private enqueue<Result>(job: () => Promise<Result>): Promise<Result | undefined> {
+    const done = this.queue.then(() => (this.stop.signal.aborted ? undefined : job())).catch(() => undefined);
     this.queue = done;
     return done;
   }
