@@ -5,7 +5,7 @@ import { freePort } from "../browser/port.ts";
 import type { Candidate, Check } from "../core/check.ts";
 import { type Finding, type Outcome, outcomeOf } from "../core/outcome.ts";
 import type { Session } from "../core/session.ts";
-import type { Command, Server } from "../recipe/types.ts";
+import type { Command } from "../recipe/types.ts";
 import { commandCheck } from "../stages/assert/command.ts";
 import { runBaselineCommands } from "../stages/baseline.ts";
 import { checkHealth } from "../stages/health.ts";
