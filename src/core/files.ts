@@ -29,6 +29,15 @@ export function ifMissing(error: NodeJS.ErrnoException): undefined {
   throw error;
 }
 
+/** The same for a synchronous read. */
+export function unlessMissing<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    return ifMissing(error as NodeJS.ErrnoException);
+  }
+}
+
 /** A UTF-8 file's text without its byte order mark, or `undefined` if there is no such file. */
 export async function readText(path: string): Promise<string | undefined> {
   const bytes = await readFile(path).catch(ifMissing);

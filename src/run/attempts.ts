@@ -6,11 +6,12 @@ import type { Attempt, Ports, Trial, Verdict } from "../engine/ports.ts";
 import type { Generator } from "../stages/generate/generator.ts";
 import { commitTree, findingsSummary, withoutWithheld } from "../workspace/checkpoint.ts";
 import type { Custody } from "../workspace/custody.ts";
-import { checkFileTest, freezeChecks } from "../workspace/frozen-checks.ts";
+import { checkFileTest, freezeChecks, uncommittedChecksHash } from "../workspace/frozen-checks.ts";
 import { commitRecords, harnessCommits } from "../workspace/history.ts";
 import type { UnfinishedAttempt } from "../workspace/run-record.ts";
 import { briefHash, deliveryOf, type StepBase, stepBase } from "../workspace/step-history.ts";
 import { diffTrees, readAt } from "../workspace/trees.ts";
+import { redactLogs } from "./known-secrets.ts";
 import { type BoundTrial, bindTrial } from "./trial.ts";
 
 export interface AttemptParts {
@@ -39,10 +40,10 @@ export class Attempts implements Pick<Ports, "generate" | "inspect" | "openTrial
   readonly inspect: Ports["inspect"] = async (attempt) => {
     const { custody, session } = this.parts;
     const { repo } = custody;
-    const { base } = await this.begin(attempt);
+    const { unfinished } = await this.begin(attempt);
     const tree = await custody.worktree.latest();
     const isCheckFile = checkFileTest(repo, session.recipe);
-    const changed = (await diffTrees(repo, base.start, tree)).map(({ path }) => repo.toWorkspacePath(path));
+    const changed = (await diffTrees(repo, unfinished.stepStart, tree)).map(({ path }) => repo.toWorkspacePath(path));
     const empty =
       changed.every((path) => path === AGENT_NOTES || isCheckFile(path)) && !(await this.builtBefore(attempt));
     return { fingerprint: await custody.fingerprint(tree), empty };
@@ -62,8 +63,10 @@ export class Attempts implements Pick<Ports, "generate" | "inspect" | "openTrial
     const { repo, record } = custody;
     if (!this.trial) throw new Error("An attempt cannot be committed before it is judged.");
     const judged = this.trial.tree();
+    if (verdict.open.some(({ category }) => category === "secret")) await redactLogs(session);
     const result = verdict.passed ? "passed" : "failed";
     const asOneCommit = kind !== "recheck" && step.commitSubject !== undefined;
+    const checks = verdict.passed ? await uncommittedChecksHash(repo, session.recipe) : undefined;
     const text = {
       subject: (asOneCommit && verdict.passed && step.commitSubject) || `harness: run attempt ${number} ${result}`,
       body: session.supervisor.redact(findingsSummary(verdict.open, verdict.fixed)),
@@ -74,6 +77,8 @@ export class Attempts implements Pick<Ports, "generate" | "inspect" | "openTrial
         Kind: kind,
         Verdict: result,
         Brief: briefHash(step),
+        ...(checks && { Checks: checks }),
+        ...(verdict.open.some(({ check }) => check === "integrity") && { Tampered: "yes" }),
       },
     };
     const sideRef = asOneCommit && !verdict.passed ? `refs/${record.branch}/attempt-${number}` : undefined;
@@ -101,7 +106,7 @@ export class Attempts implements Pick<Ports, "generate" | "inspect" | "openTrial
     const earlier = record.unfinished;
     const resumes =
       earlier?.number === identity.number && earlier.step === identity.step && earlier.briefHash === identity.briefHash;
-    const unfinished = { ...(resumes ? earlier : {}), ...identity, anchor };
+    const unfinished = { stepStart: base.start, ...(resumes ? earlier : {}), ...identity, anchor };
     // A gate may have committed or reverted files since the last look at the tree.
     await custody.worktree.track(anchor);
     await custody.worktree.snapshot();

@@ -7,14 +7,14 @@ import { reapOrphans } from "../process/orphans.ts";
 import type { Recipe } from "../recipe/types.ts";
 import { removeStagedSkills } from "../skills/stage.ts";
 import { newRunBranch, slugOfBranch, switchTo } from "../workspace/branch.ts";
-import { Custody } from "../workspace/custody.ts";
 import { harnessCommits } from "../workspace/history.ts";
 import { removePrivateCheckout } from "../workspace/private-checkout.ts";
 import { dirt, foreignDirt, repositoryProblem } from "../workspace/readiness.ts";
 import type { Repo } from "../workspace/repo.ts";
-import { findRecord, newRecord, type RunRecord } from "../workspace/run-record.ts";
+import { newRecord, type RunRecord } from "../workspace/run-record.ts";
 import { processRegistryOf } from "../workspace/state.ts";
 import type { RunOptions, Target } from "./options.ts";
+import { recoverRun, refuseStrayWork } from "./recovery.ts";
 import { loadTarget } from "./settings.ts";
 
 export interface ChosenRun {
@@ -48,10 +48,7 @@ export async function chooseRun(repo: Repo, target: Target, options: RunOptions,
 
 async function chooseHere(repo: Repo, target: Target, options: RunOptions, emit: Emit): Promise<ChosenRun> {
   const branch = await repo.branch();
-  const known = await findRecord(repo.stateDir, branch);
-  // Before the recipe is read, since the agent may have edited it.
-  if (known?.active) await (await Custody.open(repo, known, emit)).recover();
-
+  const known = await recoverRun(repo, emit);
   const recipe = await loadTarget({ ...target, workspace: repo.workspace }, emit);
   const unwritten = await workProblem(recipe, repo.workspace, target.env);
   if (unwritten) throw new Refusal(unwritten);
@@ -59,6 +56,7 @@ async function chooseHere(repo: Repo, target: Target, options: RunOptions, emit:
   if (options.continueBranch && !matches) {
     throw new Refusal(`${branch} was made from another recipe than "${recipe.name}". Name that recipe, or use --new.`);
   }
+  if (!matches && !options.newBranch) await refuseStrayWork(repo, recipe);
   const isNew = !matches || options.newBranch === true;
   const leftover = new Set(isNew ? [] : known?.leftover);
   refuseDirt((await foreignDirt(repo, recipe)).filter((path) => !leftover.has(path)));

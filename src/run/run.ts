@@ -15,6 +15,7 @@ import { ignoreFolder, runDirOf, runStateDirOf } from "../workspace/state.ts";
 import { type ChosenRun, chooseRun } from "./choose-run.ts";
 import { conduct } from "./conduct.ts";
 import { EventStream } from "./event-stream.ts";
+import { learnSecrets } from "./known-secrets.ts";
 import { nextCommands, runCommand } from "./next-commands.ts";
 import type { Equipment, RunOptions, Target } from "./options.ts";
 import { concluded, createFinisher, type HarnessResult, sessionFacts } from "./result.ts";
@@ -107,11 +108,13 @@ async function runChosen(invocation: Invocation, { recipe, record, isNew }: Chos
     if (isNew) await repo.git(["switch", "--quiet", "--no-track", "--create", branch]);
     onBranch = true;
     if (setup) await commitSetup(custody, setup);
+    await learnSecrets(session, custody);
     const governance = await openGovernance(session, { repo, ask: options.ask });
     announce(governance.steps);
     return conduct({ session, custody, governance, equipment, budget, cycle, records, history, defer });
   });
 
+  if (ending.result === "passed") await custody.ignored.forget();
   announce(recipe.increments);
   const judged = history().findLast((event) => event.type === "attempt.finished")?.commit;
   const commit = ending.gate?.commit ?? judged ?? (ending.result === "passed" ? await repo.head() : undefined);

@@ -11,6 +11,7 @@ import { findRepo, type Repo } from "../workspace/repo.ts";
 import { ignoreFolder, processRegistryOf, runDirOf, stateDirIn } from "../workspace/state.ts";
 import { EventStream } from "./event-stream.ts";
 import type { Observed, Target } from "./options.ts";
+import { recoverIfCrashed } from "./recovery.ts";
 import { loadTarget } from "./settings.ts";
 
 type SessionParts = Omit<Session, "supervisor" | "emit" | "signal">;
@@ -45,6 +46,7 @@ export async function openLightSession(request: Target & Observed & { mode: Mode
   await reapOrphans(processRegistryOf(stateDir));
   await restoreAgentFiles(stateDir);
   const stream = new EventStream(request);
+  if (repo) await recoverIfCrashed(repo, stream.emit);
   const recipe = await loadTarget({ ...request, workspace }, stream.emit, mode === "draft" ? "ignore" : undefined);
   const [runDir, runStateDir] = [runDirOf(workspace, mode), join(stateDir, mode)];
   await Promise.all([runDir, runStateDir].map((folder) => rm(folder, { recursive: true, force: true, maxRetries: 3 })));

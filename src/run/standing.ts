@@ -3,7 +3,8 @@ import type { Step } from "../core/step.ts";
 import type { Standing } from "../engine/ports.ts";
 import type { Recipe } from "../recipe/types.ts";
 import type { Custody } from "../workspace/custody.ts";
-import { type Commit, harnessCommits } from "../workspace/history.ts";
+import { uncommittedChecksHash } from "../workspace/frozen-checks.ts";
+import { type Commit, harnessCommits, trailerValue } from "../workspace/history.ts";
 import { briefHash, changedSince, deliveryOf, lastCheckpoint } from "../workspace/step-history.ts";
 
 /** Reads from the commits and the journal how far a run has come. */
@@ -34,7 +35,7 @@ export class RunProgress {
     const delivery = this.delivery(commits, step);
     if (delivery) {
       // The run's verdict is on its last commit, so whatever was committed after the last delivery is judged too.
-      const stale = step === this.steps.at(-1) && (await changedSince(repo, delivery.sha));
+      const stale = step === this.steps.at(-1) && (await this.isStale(delivery));
       return { next: stale ? "recheck" : undefined, open: [] };
     }
     const judged = this.lastJudged();
@@ -49,6 +50,16 @@ export class RunProgress {
     // The user may have fixed it, and a fresh clone does not know what was wrong. The checks find out for free.
     const touched = record.judged !== (await this.custody.fingerprint(await worktree.snapshot()));
     return { next: touched && failed.Brief === briefHash(step) ? "recheck" : "continue", open };
+  }
+
+  private async isStale(delivery: Commit): Promise<boolean> {
+    const { repo } = this.custody;
+    const { Recipe, Checks } = delivery.trailers;
+    return (
+      Recipe !== trailerValue(repo.toWorkspacePath(repo.toRepoPath(this.recipe.path))) ||
+      Checks !== (await uncommittedChecksHash(repo, this.recipe)) ||
+      changedSince(repo, delivery)
+    );
   }
 
   private lastJudged(): Extract<HarnessEvent, { type: "attempt.finished" }> | undefined {

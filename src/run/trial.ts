@@ -2,7 +2,7 @@ import type { Candidate, Check } from "../core/check.ts";
 import type { Session } from "../core/session.ts";
 import { listSome } from "../core/text.ts";
 import type { Attempt, Trial } from "../engine/ports.ts";
-import { explainingHidden, nestedRepositoryCheck } from "../stages/completeness.ts";
+import { completenessCheck, explainingHidden } from "../stages/completeness.ts";
 import { workDiff } from "../workspace/checkpoint.ts";
 import type { Custody } from "../workspace/custody.ts";
 import { ignoredAdditions } from "../workspace/frozen-checks.ts";
@@ -62,7 +62,7 @@ export async function bindTrial(session: Session, custody: Custody, parts: Trial
   });
 
   return {
-    checks: [nestedRepositoryCheck(custody), ...parts.checks]
+    checks: [completenessCheck(custody), ...parts.checks]
       .map((check) => (check.rewrites === "keep-once" ? watched(check) : check))
       .map((check) => explainingHidden(check, hidden)),
     tree: () => tree,

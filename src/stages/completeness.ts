@@ -5,8 +5,8 @@ import { type Finding, outcomeOf } from "../core/outcome.ts";
 import { listSome } from "../core/text.ts";
 import type { Custody } from "../workspace/custody.ts";
 
-/** Work inside another repository is on disk for the checks, yet would be missing from a clone. */
-export function nestedRepositoryCheck({ repo, worktree }: Custody): Check {
+/** Work that is on disk for the checks, yet would be missing from a clone. */
+export function completenessCheck({ repo, worktree }: Custody): Check {
   const finding = (path: string, problem: string): Finding => ({
     id: `nested-repository:${path}`,
     category: "integrity",
@@ -38,6 +38,10 @@ export function nestedRepositoryCheck({ repo, worktree }: Custody): Check {
         ...edited.map((path) =>
           finding(path, "is a submodule with uncommitted edits, which no commit would hold. Undo them."),
         ),
+        ...worktree.misnamed.map(repo.toWorkspacePath).map((path): Finding => {
+          const message = `The name of ${path} is not UTF-8, so no commit would hold it. Rename it.`;
+          return { id: `file-name:${path}`, category: "files", message, file: path };
+        }),
       ]);
     },
   };

@@ -21,7 +21,7 @@ export async function foldAgentCommits(repo: Repo, anchor: string, attempt: numb
   const commits = (await readLog(repo, ["--first-parent", `${anchor}..HEAD`])).reverse();
   const unjudged = ({ committerEmail, trailers }: Commit): boolean =>
     committerEmail === AGENT_COMMITTER.GIT_COMMITTER_EMAIL || trailers.Attempt === String(attempt);
-  if (!commits.some(unjudged)) return;
+  if (!commits.some(unjudged) && !(await lastMovedByAgent(repo))) return;
   let tip = anchor;
   for (const commit of commits.filter((each) => !unjudged(each))) {
     const tree = await applyChanges(repo, tip, await diffTrees(repo, commit.parent ?? tip, commit.sha));
@@ -29,4 +29,11 @@ export async function foldAgentCommits(repo: Repo, anchor: string, attempt: numb
     tip = commit.parent === tip ? commit.sha : await createCommit(repo, tree, tip, { ...commit, body, trailers: {} });
   }
   await moveHead(repo, await repo.head(), tip);
+}
+
+/** A `git reset` leaves no commit to tell by, but the branch's reflog has the name. */
+async function lastMovedByAgent(repo: Repo): Promise<boolean> {
+  const ref = `refs/heads/${await repo.branch()}`;
+  const mover = await repo.git(["log", "--walk-reflogs", "--max-count=1", "--no-show-signature", "--format=%ge", ref]);
+  return mover === AGENT_COMMITTER.GIT_COMMITTER_EMAIL;
 }

@@ -1,5 +1,5 @@
 import { rm } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { FaultError } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import { listSome, sha256 } from "../core/text.ts";
@@ -13,6 +13,7 @@ import { dirt } from "./readiness.ts";
 import type { Repo } from "./repo.ts";
 import { type RunRecord, saveRecord } from "./run-record.ts";
 import type { RestoreOptions } from "./sealed-files.ts";
+import { listStashes, restoreStashes } from "./stashes.ts";
 import { runDirOf, runStateDirOf } from "./state.ts";
 import { applyChanges, diffTrees } from "./trees.ts";
 import { Worktree } from "./worktree.ts";
@@ -21,8 +22,8 @@ import { Worktree } from "./worktree.ts";
 export class Custody {
   readonly ignored: IgnoredFiles;
   readonly runStateDir: string;
-  /** Set when the agent has left the branch. Nothing may then be touched, and the next run treats it as a crash. */
-  private adrift = false;
+  /** Until the tree has been taken back from the agent, nothing may be touched, and the next run treats it as a crash. */
+  private lent = false;
 
   private constructor(
     readonly repo: Repo,
@@ -31,12 +32,15 @@ export class Custody {
     private readonly emit: Emit,
   ) {
     this.runStateDir = runStateDirOf(repo.stateDir, record.runId);
-    this.ignored = new IgnoredFiles(repo, worktree, this.runStateDir);
+    this.ignored = new IgnoredFiles(repo, worktree);
   }
 
   /** The caller holds the lock, which is what makes one index per workspace enough. */
   static async open(repo: Repo, record: RunRecord, emit: Emit): Promise<Custody> {
-    return new Custody(repo, record, await Worktree.open(repo, join(repo.stateDir, "index"), record.active), emit);
+    const worktree = await Worktree.open(repo, join(repo.stateDir, "index"), record.active);
+    const custody = new Custody(repo, record, worktree, emit);
+    await custody.ignored.reveal();
+    return custody;
   }
 
   save(changes: Partial<RunRecord> = {}): Promise<void> {
@@ -56,20 +60,26 @@ export class Custody {
 
   /** Runs the agent, and however that ends, undoes what it may not do. Returns the check files that it had edited. */
   async lend(work: () => Promise<void>): Promise<string[]> {
-    const [anchor, idle] = await Promise.all([
+    const [anchor, idle, stashes] = await Promise.all([
       this.repo.head(),
       idleBranches(this.repo),
+      listStashes(this.repo),
       this.ignored.agentStarts(),
       sealGitSettings(this.repo, this.runStateDir),
     ]);
+    this.lent = true;
     const failure = await work().then(
       () => undefined,
       (error: unknown) => ({ error }),
     );
-    await this.undoGitSettings();
+    await this.undoGitSettings(false);
+    await this.ignored.reveal();
+    await this.removeStaleLocks();
+    if ((await restoreStashes(this.repo, stashes)) > 0) {
+      this.emit({ type: "notice", kind: "undone", message: "The agent took from your git stash. It is back." });
+    }
     const fault = await branchFault(this.repo, this.record.branch, idle);
     if (fault) {
-      this.adrift = true;
       if (this.record.unfinished) this.record.unfinished.generated = undefined;
       await this.save();
       throw new FaultError(fault);
@@ -81,6 +91,7 @@ export class Custody {
     }
     const undone = await this.undoCheckEdits("The agent changed");
     await this.takeStock();
+    this.lent = false;
     if (failure) throw failure.error;
     return undone;
   }
@@ -99,17 +110,14 @@ export class Custody {
   /** Does for a crashed invocation what it would have done on its way out. */
   async recover(): Promise<void> {
     const { repo, record } = this;
-    for (const lock of [join(repo.gitDir, "HEAD.lock"), join(repo.commonDir, "refs/heads", `${record.branch}.lock`)]) {
-      await rm(lock, { force: true });
-    }
+    await this.removeStaleLocks();
     const journal = await readJournal(journalOf(this.runStateDir));
     const number = record.unfinished?.number;
     if (journal.some((event) => event.type === "attempt.finished" && event.attempt === number)) {
       record.unfinished = undefined;
     }
-    await this.undoGitSettings();
+    await this.undoGitSettings(true);
     await this.unshelve();
-    await this.ignored.reveal();
     if (record.unfinished) {
       const { anchor } = record.unfinished;
       await foldAgentCommits(repo, anchor, record.unfinished.number);
@@ -134,7 +142,8 @@ export class Custody {
 
   /** Leaves the project to the user. Unfinished work stays in the tree, and is noted so that the next run accepts it. */
   async release(): Promise<void> {
-    if (this.adrift) return;
+    if (this.lent) return;
+    await this.unshelve();
     await this.ignored.reveal();
     if (this.record.unfinished) await this.undoCheckEdits("A command changed");
     await thawChecks(this.runStateDir);
@@ -152,9 +161,17 @@ export class Custody {
     return paths;
   }
 
-  private async undoGitSettings(): Promise<void> {
-    const savedAt = this.asideFolder();
-    const paths = await restoreGitSettings(this.repo, this.runStateDir, savedAt);
+  /** A git that was killed leaves its lock, and every process of the run has been ended by now. */
+  private async removeStaleLocks(): Promise<void> {
+    const { gitDir, commonDir } = this.repo;
+    const locked = [join(gitDir, "HEAD"), join(gitDir, "index"), join(commonDir, "refs/heads", this.record.branch)];
+    await Promise.all(locked.map((file) => rm(`${file}.lock`, { force: true })));
+  }
+
+  private async undoGitSettings(crashed: boolean): Promise<void> {
+    // Not in the run's folder, which people upload: a CI checkout keeps its token in git's config.
+    const savedAt = join(this.runStateDir, "undone", basename(this.asideFolder()));
+    const paths = await restoreGitSettings(this.repo, this.runStateDir, { saveTo: savedAt, crashed });
     if (paths.length === 0) return;
     const message = `The agent changed git's config or hooks (${listSome(paths)}). That was saved aside and undone.`;
     this.emit({ type: "notice", kind: "undone", message, savedAt });
@@ -171,6 +188,10 @@ export class Custody {
   private async takeStock(): Promise<void> {
     await this.worktree.track("HEAD");
     await this.worktree.snapshot();
-    await this.ignored.agentStopped();
+    const exposed = await this.ignored.agentStopped();
+    if (exposed.length === 0) return;
+    const message = `Git no longer ignores your ${listSome(exposed, 10)}. The run commits none of that, but git add would.`;
+    this.emit({ type: "notice", kind: "review", message });
+    await this.takeStock();
   }
 }

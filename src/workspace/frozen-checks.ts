@@ -1,10 +1,12 @@
 import { realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { ifMissing } from "../core/files.ts";
+import { ifMissing, readText } from "../core/files.ts";
+import { sha256 } from "../core/text.ts";
 import type { Recipe } from "../recipe/types.ts";
 import { joinZ, type Repo, splitZ } from "./repo.ts";
 import { type RestoreOptions, restoreSealed, sealFiles } from "./sealed-files.ts";
 import { RUNTIME_FOLDERS } from "./state.ts";
+import { readAt } from "./trees.ts";
 
 const storeOf = (runStateDir: string): string => join(runStateDir, "frozen-checks.json");
 
@@ -12,6 +14,14 @@ const storeOf = (runStateDir: string): string => join(runStateDir, "frozen-check
 export function checkFileTest(repo: Repo, recipe: Pick<Recipe, "files">): (path: string) => boolean {
   const files = new Set(recipe.files.map((file) => repo.toWorkspacePath(repo.toRepoPath(file))));
   return (path) => path.startsWith(".harness/") || files.has(path);
+}
+
+/** A hash of the recipe's files that HEAD does not hold, if there are any. No commit shows when they change. */
+export async function uncommittedChecksHash(repo: Repo, recipe: Pick<Recipe, "files">): Promise<string | undefined> {
+  const committed = await readAt(repo, "HEAD", recipe.files);
+  const texts = await Promise.all(recipe.files.filter((file) => !committed.has(file)).map(readText));
+  const present = texts.filter((text) => text !== undefined);
+  return present.length > 0 ? sha256(present.join("\0")).slice(0, 16) : undefined;
 }
 
 /** Holds `.harness/` and every other file that the recipe was read from. */

@@ -15,11 +15,18 @@ export function sealGitSettings(repo: Repo, runStateDir: string): Promise<void> 
 }
 
 /** `git submodule add` and `git push -u` write these sections in the course of honest work, the user's included. */
-const withoutBookkeeping = (config: string): string =>
-  config.replace(/^\[(?:submodule|branch) ".*\n(?:[^[].*\n?)*/gm, "");
+const BOOKKEEPING = ["submodule", "branch"];
 
 /** Undoes changes to them, and names the files relative to the repository. */
-export async function restoreGitSettings(repo: Repo, runStateDir: string, saveTo: string): Promise<string[]> {
+export async function restoreGitSettings(
+  repo: Repo,
+  runStateDir: string,
+  { saveTo, crashed }: { saveTo: string; crashed: boolean },
+): Promise<string[]> {
+  // Since a crash the user may have added a remote, which has no bearing on a commit.
+  const sections = [...BOOKKEEPING, ...(crashed ? ["remote"] : [])].join("|");
+  const withoutBookkeeping = (text: string): string =>
+    text.replace(new RegExp(String.raw`^\[(?:${sections}) ".*\n(?:[^[].*\n?)*`, "gm"), "");
   const config = join(repo.commonDir, "config");
   const restored = await restoreSealed(storeOf(runStateDir), {
     base: repo.commonDir,

@@ -10,6 +10,7 @@ export type Trailers = Record<string, string>;
 
 export interface Commit {
   sha: string;
+  tree: string;
   /** Absent at the start of history, and at the edge of a shallow clone. */
   parent?: string;
   committerEmail: string;
@@ -26,18 +27,19 @@ export interface CommitText {
 
 /** The commits that `git log` selects with these arguments, newest first. */
 export async function readLog(repo: Repo, selection: string[]): Promise<Commit[]> {
-  const format = "--format=%H%n%P%n%ce%n%B";
+  const format = "--format=%H%n%T%n%P%n%ce%n%B";
   const log = await repo.git(["log", "-z", "--topo-order", "--no-show-signature", format, ...selection, "--"]);
   return log
     .split("\0")
     .filter(Boolean)
     .map((entry) => {
-      const [sha = "", parents = "", committerEmail = "", ...lines] = entry.split("\n");
+      const [sha = "", tree = "", parents = "", committerEmail = "", ...lines] = entry.split("\n");
       const message = lines.join("\n");
       const lastParagraph = message.trimEnd().split("\n\n").slice(1).at(-1) ?? "";
       const pairs = [...lastParagraph.matchAll(/^Harness-([\w-]+): (.*)$/gm)].map(([, key, value]) => [key, value]);
       const parent = parents.split(" ")[0] || undefined;
-      return { sha, parent, committerEmail, message, subject: lines[0] ?? "", trailers: Object.fromEntries(pairs) };
+      const trailers = Object.fromEntries(pairs);
+      return { sha, tree, parent, committerEmail, message, subject: lines[0] ?? "", trailers };
     });
 }
 
@@ -55,7 +57,9 @@ export const trailerValue = (text: string): string => oneLine(text, 4000);
 
 /** Makes a commit object and moves no branch. Plumbing runs no hook and asks for no signature. */
 export function createCommit(repo: Repo, tree: string, parent: string, text: CommitText): Promise<string> {
-  const trailers = Object.entries(text.trailers).map(([key, value]) => `Harness-${key}: ${trailerValue(value)}`);
+  // An amend or a rebase keeps the message, so the message names the tree that it speaks of.
+  const bound = text.trailers.Run ? { ...text.trailers, Tree: tree } : text.trailers;
+  const trailers = Object.entries(bound).map(([key, value]) => `Harness-${key}: ${trailerValue(value)}`);
   const message = [oneLine(text.subject), text.body, trailers.join("\n")].filter(Boolean).join("\n\n");
   return repo.git(["commit-tree", tree, "-p", parent], { input: `${message.replaceAll("\0", "")}\n` });
 }

@@ -36,6 +36,7 @@ const LOCATING_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
 /** Settings that decide what a commit holds. They keep the value they had at the start, whatever the agent sets. */
 const PINNED_DEFAULTS = {
   "core.autocrlf": "false",
+  "core.safecrlf": "false",
   "user.name": "hedera-harness",
   "user.email": "hedera-harness@local",
 };
@@ -95,6 +96,8 @@ function pinSettings(configList: string, env: Environment): Record<string, strin
     "core.excludesfile": join(userIgnore, "ignore"),
     "core.attributesfile": join(userIgnore, "attributes"),
   };
+  // It would refuse every file that the agent wrote with other line ends than the checkout's.
+  configured.set("core.safecrlf", "false");
   let index = Number(env.GIT_CONFIG_COUNT ?? 0);
   const variables: Record<string, string> = {};
   for (const [key, fallback] of Object.entries(defaults)) {

@@ -12,6 +12,8 @@ export interface UnfinishedAttempt {
   briefHash: string;
   /** HEAD when it began. */
   anchor: string;
+  /** The commit before the step's work. It stays put if the user commits that work while the attempt is cut short. */
+  stepStart: string;
   /** The work before the agent's first go at it. Present once the agent has been started. */
   startedFrom?: string;
   /** Present once the agent has finished, so that it is not paid twice. */
@@ -50,6 +52,11 @@ export async function findRecord(stateDir: string, branch: string | undefined): 
     if (record?.branch === branch) return record;
   }
   return undefined;
+}
+
+export async function newestRecord(stateDir: string): Promise<RunRecord | undefined> {
+  const newest = (await listRuns(stateDir)).at(-1);
+  return newest && readState<RunRecord>(fileOf(stateDir, newest.runId));
 }
 
 export function newRecord(slug: string, git: Pick<RunRecord, "branch" | "baseBranch" | "baseSha">): RunRecord {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readState, writeState } from "../core/files.ts";
 import { type GitCall, type Repo, splitZ } from "./repo.ts";
@@ -47,13 +48,19 @@ export function uncommittableFiles(repo: Repo, scope: UntrackedScope): Promise<s
   return others(repo, [], [...TOOL_STATE, ...stagedPatterns(repo, scope)], scope.env);
 }
 
+/** Tracked files whose edits the user has told git to overlook, with `--assume-unchanged` or `--skip-worktree`. */
+export async function overlookedFiles(repo: Repo, env: GitCall["env"]): Promise<string[]> {
+  const flagged = splitZ(await repo.git(["ls-files", "-z", "-v"], { env })).filter((entry) => /^[hsS]/.test(entry));
+  return flagged.map((entry) => entry.slice(2)).filter((path) => existsSync(join(repo.root, path)));
+}
+
 const outputsFile = (repo: Repo): string => join(repo.stateDir, "outputs.json");
 
 async function knownOutputs(repo: Repo): Promise<Set<string>> {
   return new Set(await readState<string[]>(outputsFile(repo)));
 }
 
-/** Build results that the project forgot to ignore are treated as ignored from now on. */
+/** Treats these as ignored from now on: build results that the project forgot, and the user's files that lost their rule. */
 export async function rememberOutputs(repo: Repo, paths: readonly string[]): Promise<void> {
   await writeState(outputsFile(repo), [...new Set([...(await knownOutputs(repo)), ...paths])]);
 }

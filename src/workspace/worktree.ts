@@ -1,10 +1,11 @@
+import { existsSync } from "node:fs";
 import { copyFile, mkdir, rename, rm, stat, utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { ifMissing } from "../core/files.ts";
 import { joinZ, type Repo } from "./repo.ts";
 import { saveAside } from "./save-aside.ts";
 import { applyChanges, diffTrees, parseRawDiff, type TreeChange, treeOf } from "./trees.ts";
-import { newFiles, OUTPUT_FOLDER, rememberOutputs, uncommittableFiles } from "./untracked.ts";
+import { newFiles, OUTPUT_FOLDER, overlookedFiles, rememberOutputs, uncommittableFiles } from "./untracked.ts";
 
 /**
  * The working tree, seen through an index of the harness's own. Nothing that the agent does to the user's index
@@ -15,10 +16,13 @@ export class Worktree {
   staged: readonly string[] = [];
   /** Nested repositories with no commit, which the last snapshot had to leave out. */
   unstageable: string[] = [];
+  /** Files that it left out because their names are not UTF-8. */
+  misnamed: string[] = [];
   private readonly env: Record<string, string>;
   /** What the index holds, and what the files held at the last look. */
   private tree: string | undefined;
   private seen: string | undefined;
+  private overlooked: Promise<string[]> | undefined;
 
   private constructor(
     private readonly repo: Repo,
@@ -62,6 +66,7 @@ export class Worktree {
     ];
     const nested = added.filter((path) => path.endsWith("/")).map((path) => path.slice(0, -1));
     this.unstageable = [];
+    this.misnamed = present.filter((path) => path.includes("\uFFFD") && !existsSync(join(this.repo.root, path)));
     this.seen = this.tree;
     if (this.seen && deleted.length + present.length + nested.length === 0) return this.seen;
 
@@ -112,8 +117,11 @@ export class Worktree {
   }
 
   /** After a snapshot: the files that it left out. A nested repository ends in a slash. */
-  leftOut(): Promise<string[]> {
-    return uncommittableFiles(this.repo, { staged: this.staged, env: this.env });
+  async leftOut(): Promise<string[]> {
+    this.overlooked ??= overlookedFiles(this.repo, this.env);
+    const untracked = uncommittableFiles(this.repo, { staged: this.staged, env: this.env });
+    const paths = (await Promise.all([untracked, this.overlooked])).flat();
+    return paths.filter((path) => !this.unstageable.some((nested) => path === `${nested}/`));
   }
 
   /** After a snapshot: submodules with edits that no commit of theirs holds. */

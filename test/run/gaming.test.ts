@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { BAD, featureProject, GOOD, notices, openIds, subjects, tracked } from "../rig/feature.ts";
+import { BAD, CLEAN, featureProject, GOOD, notices, openIds, subjects, tracked } from "../rig/feature.ts";
 
 const ONCE = ["run", "--json", "--max-attempts", "1"];
 
@@ -125,7 +125,7 @@ test("the run survives git clean -fdx, and installs again", async () => {
     command: 'mkdir -p node_modules && touch node_modules/.package-lock.json && printf x >> "$OUTSIDE/installs"',
   };
   const project = featureProject({
-    turns: [BAD, { sh: "git clean -fdxq && echo '// high' > src/tide.js" }],
+    turns: [BAD, { sh: `${CLEAN}; echo '// high' > src/tide.js` }],
     recipe: { baseline: { commands: [install] } },
   });
   expect((await project.cli(["run"])).code).toBe(0);
@@ -171,7 +171,7 @@ test("a nested repository, whose files no clone would have, is a finding", async
 });
 
 test("the user's ignored env files outlive the agent's edit and its git clean", async () => {
-  const turns = [{ write: { ...GOOD.write, ".env": "THEIRS=1" } }, { sh: "git clean -fdxq" }];
+  const turns = [{ write: { ...GOOD.write, ".env": "THEIRS=1" } }, { sh: CLEAN }];
   const project = featureProject({
     turns,
     files: { ".gitignore": ".env*\n", ".env": "MINE=1", ".env.local": "MINE=2" },

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { chmodSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -66,7 +67,7 @@ test("a CI checkout works: shallow, detached and with no git identity", async ()
   expect(subjects(project)).toEqual(["harness: run attempt 1 passed"]);
 });
 
-test("a merge in progress, and a folder outside git, are refused with the reason", async () => {
+test("a merge or rebase in progress, and a folder outside git, are refused with the reason", async () => {
   const project = featureProject({ turns: [GOOD] });
   project.git("switch", "-qc", "other");
   project.commit({ "other.txt": "" });
@@ -76,6 +77,10 @@ test("a merge in progress, and a folder outside git, are refused with the reason
     code: 2,
     stderr: expect.stringContaining("A merge is in progress"),
   });
+
+  project.git("commit", "-qm", "Merge");
+  expect(() => project.git("rebase", "--exec", "false", "HEAD~1")).toThrow();
+  expect((await project.cli(["run"])).stderr).toContain("A rebase is in progress");
 
   project.write({ ".git": null, ...GOOD.write });
   expect(await project.cli(["run"])).toMatchObject({ code: 2, stderr: expect.stringContaining("git init") });
@@ -92,3 +97,28 @@ test("a second run is refused, and names the first", async () => {
   first.child.kill("SIGINT");
   expect((await first.done).code).toBe(130);
 });
+
+test.skipIf(process.platform === "win32")(
+  "nothing walks or watches node_modules, and no child inherits the operator key",
+  async () => {
+    const spy = `
+    const fs = require("node:fs");
+    for (const api of [fs, fs.promises]) for (const name of ["readdir", "readdirSync", "opendir", "watch"]) {
+      const real = api[name];
+      if (real) api[name] = (path, ...rest) => {
+        if (name === "watch" || /node_modules.big/.test(path)) fs.writeFileSync(process.env.OUTSIDE + "/walked", "");
+        return real(path, ...rest);
+      };
+    }
+    require("node:module").syncBuiltinESMExports();`;
+    const commands = [{ name: "build", command: 'env > "$OUTSIDE/build-env"' }];
+    const project = featureProject({ turns: [GOOD], files: { ".harness/validators/yarn.json": { commands } } });
+    project.write({ "../spy.cjs": spy, "node_modules/big/lib/index.js": "" });
+    // Git reads the ignore file of each folder that it enters, and would wait on this one for ever.
+    execFileSync("mkfifo", [join(project.dir, "node_modules/big/.gitignore")]);
+    const key = randomBytes(32).toString("hex");
+    const env = { NODE_OPTIONS: `--require ${join(project.outside, "spy.cjs")}`, HEDERA_OPERATOR_KEY: key };
+    expect([(await project.cli(["run"], { env })).code, project.exists("../walked")]).toEqual([0, false]);
+    expect(project.read("../build-env") + JSON.stringify(project.calls())).not.toContain(key);
+  },
+);

@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { featureProject, GOOD, notices, openIds, subjects } from "../rig/feature.ts";
+import { bad, CLEAN, featureProject, GOOD, notices, openIds, subjects } from "../rig/feature.ts";
 import { isAlive, until } from "../rig/project.ts";
 
 async function interruptWhenHanging(project, signal) {
@@ -56,6 +56,37 @@ test("after a crash, the user's committed change to the checks stands while the 
   expect(openIds(await project.cli(["run", "--json", "--max-attempts", "1"]))).toEqual(["command:build"]);
   expect(subjects(project)).toEqual(["Improve the brief", "harness: run attempt 1 failed"]);
   expect(project.calls()[1].prompt).toContain("The user's better brief");
+});
+
+test.each([
+  ["commits", ["commit", "-qm", "WIP"], 1],
+  ["stashes", ["stash"], 2],
+])("a user who %s the interrupted work loses no attempt to it", async (_, command, calls) => {
+  const slow = 'test -f "$OUTSIDE/hanging" || { echo $$ > "$OUTSIDE/hanging"; sleep 600; }';
+  const files = { ".harness/validators/yarn.json": { commands: [{ name: "slow", command: slow }] } };
+  const project = featureProject({ turns: [GOOD], files });
+  await interruptWhenHanging(project, "SIGINT");
+  project.git("add", "-A");
+  project.git(...command);
+  expect([(await project.cli(["run", "--max-attempts", "1"])).code, project.calls().length]).toEqual([0, calls]);
+});
+
+test("after a crash, another branch is refused the agent's checks, and validate first undoes its damage", async () => {
+  const wreck = {
+    sh: `git reset -q --hard main; ${CLEAN}; echo '{"commands":[]}' > .harness/validators/yarn.json`,
+    hang: true,
+  };
+  const project = featureProject({ turns: [bad(1), wreck], files: { ".gitignore": ".env\n", ".env": "MINE=1" } });
+  await interruptWhenHanging(project, "SIGKILL");
+  project.git("remote", "add", "origin", "../elsewhere");
+  project.git("switch", "-q", "main");
+  expect((await project.cli(["run"])).output).toContain("the edits to the checks may be its agent's");
+
+  project.git("switch", "-q", "-");
+  expect((await project.cli(["validate"])).code).toBe(1);
+  expect(project.git("diff", "--", ".harness")).toBe("");
+  expect(subjects(project)).toEqual(["harness: run attempt 1 failed"]);
+  expect([project.read(".env"), project.git("remote")]).toEqual(["MINE=1", "origin"]);
 });
 
 test.runIf(process.platform === "linux")("a full disk is a clear stop, and a torn journal still opens", async () => {

@@ -59,7 +59,7 @@ async function staticFindings(session: Session, checks: StaticChecks, diff: Work
   const tree = workingTree(session.workspace);
   const forbidden = checks.forbidden.filter(({ origin }) => origin !== "secretScan");
   return [
-    ...requiredFindings(session.workspace, checks.required),
+    ...requiredFindings(session.workspace, checks.required, diff !== undefined),
     ...(await forbiddenFindings(session, forbidden, diff)),
     ...checks.json
       .filter((entry) => !isDeletedByScaffolding(entry, tree))

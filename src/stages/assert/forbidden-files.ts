@@ -55,16 +55,24 @@ export async function forbiddenFindings(
     const byAgent = diff?.ignored.some((written) => overlaps(written, path));
     // The user's own ignored .env is how their app is meant to be configured.
     if (secret && !byAgent && (await isIgnored(session, path))) continue;
-    const advice = secret ? "Take out what you added, and name the variables in .env.example." : "Remove it.";
     findings.push({
       id: `${KINDS[entry.origin].prefix}:${entry.path}`,
       category: KINDS[entry.origin].category,
-      message: `${path} is forbidden, but exists.${diff ? ` ${advice}` : ""}`,
+      message: `${path} is forbidden, but exists.${diff ? ` ${adviceFor(path, secret, diff)}` : ""}`,
       file: path,
       withhold: secret ? [path, ...changedBelow(diff, path)] : undefined,
     });
   }
   return findings;
+}
+
+function adviceFor(path: string, secret: boolean, { changes, ignored }: WorkDiff): string {
+  if (!secret) return "Remove it.";
+  const written = [...ignored, ...changes.map((change) => change.path)];
+  const exposed = written.some((each) => each.endsWith(".gitignore")) && !written.some((each) => overlaps(each, path));
+  return exposed
+    ? "It is the user's own file, so leave it, and restore the .gitignore rule that covered it."
+    : "Take out what you added, and name the variables in .env.example.";
 }
 
 function overlaps(first: string, second: string): boolean {

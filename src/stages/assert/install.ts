@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
-import { readState, writeState } from "../../core/files.ts";
+import { readState, unlessMissing, writeState } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
 import { simpleCommands } from "../../core/shell.ts";
 import { sha256 } from "../../core/text.ts";
@@ -9,7 +9,7 @@ import type { Command } from "../../recipe/types.ts";
 import { invocationOf } from "./integrity/invocations.ts";
 import { isManifest, packagesOf } from "./integrity/packages.ts";
 import { reachOf } from "./integrity/reach.ts";
-import { listFiles, statOf, unlessMissing, workingTree } from "./project-files.ts";
+import { listFiles, statOf, workingTree } from "./project-files.ts";
 
 /** What decides the result of an install, in each package's folder. They count even where git ignores them. */
 const INPUTS = [

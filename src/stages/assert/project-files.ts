@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import type { FileChange, WorkDiff } from "../../core/check.ts";
-import { ifMissing } from "../../core/files.ts";
+import { unlessMissing } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
 import { type GitResult, tryGit } from "../../process/git.ts";
 import { splitZ } from "../../workspace/repo.ts";
@@ -15,14 +15,6 @@ const GENERATED_FOLDER =
   /(^|\/)(node_modules|\.next|\.git|dist|artifacts|cache|\.harness(-context|-skills|-semantic)?|\.skill-cache)\//;
 
 export const inGeneratedFolder = (path: string): boolean => GENERATED_FOLDER.test(path);
-
-export function unlessMissing<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    return ifMissing(error as NodeJS.ErrnoException);
-  }
-}
 
 export function statOf(workspace: string, path: string): Stats | undefined {
   return unlessMissing(() => lstatSync(resolve(workspace, path)));

@@ -55,7 +55,10 @@ export async function scanProject(
   const hits = (await listFiles(session))
     .flatMap((path) => scanner.scanFile(path))
     .filter(({ rule }) => rule !== DOUBTFUL);
-  const committed = await committedLines(session, hits);
+  const committed = await committedValues(
+    session,
+    hits.flatMap((hit) => [...hit.values.keys()]),
+  );
   const isNew = (value: string): boolean => value.split("\n").some((line) => !committed.has(line));
   return hits.flatMap((hit) => {
     const byRecipe = isPatternFile(hit.path) && patterns.some(({ name }) => name === hit.rule);
@@ -66,11 +69,11 @@ export async function scanProject(
   });
 }
 
-async function committedLines(session: Session, hits: Hit[]): Promise<Set<string>> {
-  if (hits.length === 0) return new Set();
-  const values = hits.flatMap((hit) => [...hit.values.keys()]).join("\n");
+/** The lines of these values that HEAD holds somewhere. */
+export async function committedValues(session: Session, values: string[]): Promise<Set<string>> {
+  if (values.length === 0) return new Set();
   const search = ["grep", "--text", "-h", "--only-matching", "--no-line-number", "--no-color", "-F", "-f", "-", "HEAD"];
-  return new Set((await askGit(session, search, values)).stdout.toString().split("\n"));
+  return new Set((await askGit(session, search, values.join("\n"))).stdout.toString().split("\n"));
 }
 
 function findingFor(

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { WorkDiff } from "../../core/check.ts";
 import { pathMatcher } from "../../core/globs.ts";
@@ -7,15 +7,23 @@ import { oneLine } from "../../core/text.ts";
 import type { StaticChecks } from "../../recipe/types.ts";
 import type { Tree } from "./project-files.ts";
 
-export function requiredFindings(workspace: string, required: StaticChecks["required"]): Finding[] {
+/** In a run (`toCommit`), a folder with no file in it is as good as absent, since git cannot hold one. */
+export function requiredFindings(workspace: string, required: StaticChecks["required"], toCommit: boolean): Finding[] {
+  const exists = (path: string): boolean => existsSync(resolve(workspace, path));
   return required
-    .filter(({ path }) => !existsSync(resolve(workspace, path)))
+    .filter(({ path }) => !exists(path) || (toCommit && isHollow(resolve(workspace, path))))
     .map(({ path, origin }) => ({
       id: `${origin === "recipe" ? "required-file" : "static-required"}:${path}`,
       category: origin === "recipe" ? "files" : "static",
-      message: `${path} is required, but does not exist`,
+      message: `${path} is required, but ${exists(path) ? "holds no file" : "does not exist"}`,
       file: path,
     }));
+}
+
+function isHollow(path: string): boolean {
+  if (!statSync(path).isDirectory()) return false;
+  const entries = readdirSync(path, { withFileTypes: true });
+  return entries.every((entry) => entry.isDirectory() && isHollow(resolve(path, entry.name)));
 }
 
 export function textFindings(assertion: StaticChecks["text"][number], tree: Tree): Finding[] {

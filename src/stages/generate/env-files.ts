@@ -4,6 +4,7 @@ import { ifMissing, writeArtifact } from "../../core/files.ts";
 import type { Finding } from "../../core/outcome.ts";
 import type { Session } from "../../core/session.ts";
 import type { Custody } from "../../workspace/custody.ts";
+import { isEnvFile } from "../../workspace/ignored-files.ts";
 import { asidePath } from "../../workspace/save-aside.ts";
 
 /**
@@ -17,7 +18,7 @@ export async function holdEnvFiles(
   const agents = new Set((await ignored.written()).created);
   const paths = (await worktree.leftOut())
     .map(repo.toWorkspacePath)
-    .filter((path) => /(^|\/)\.env(\.[^/]*)?$/.test(path) && !agents.has(path));
+    .filter((path) => isEnvFile(path) && !agents.has(path));
   const held = await Promise.all(
     paths.map(async (path) => {
       const file = join(repo.workspace, path);

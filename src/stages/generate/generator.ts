@@ -41,7 +41,9 @@ export class Generator {
 
   async run(attempt: Attempt, unfinished: UnfinishedAttempt): Promise<Outcome> {
     const { session, custody } = this.parts;
-    if (unfinished.generated) {
+    const current = async (): Promise<string> => custody.fingerprint(await custody.worktree.latest());
+    // The user may have stashed or discarded the work since.
+    if (unfinished.generated && (await current()) !== unfinished.startedFrom) {
       session.emit({
         type: "notice",
         kind: "note",
@@ -51,10 +53,10 @@ export class Generator {
     }
     const kit = await this.parts.kitFor(attempt.step);
     const copies = await writeContextFiles(session, attempt.step);
-    const current = async (): Promise<string> => custody.fingerprint(await custody.worktree.latest());
     const before = await current();
     const interrupted = unfinished.startedFrom !== undefined;
     unfinished.startedFrom ??= before;
+    unfinished.generated = undefined;
     await custody.save();
 
     const context = { ...this.parts, ...copies, recipe: session.recipe, skills: kit.skills, undone: this.undone };

@@ -49,7 +49,7 @@ export function isHarmlessHex(hex: string): boolean {
   return repeats || /^0{40}/.test(hex) || isPublicTestKey(hex);
 }
 
-function isPlaceholder(token: string): boolean {
+export function isPlaceholder(token: string): boolean {
   return /example|your[_-]|placeholder|changeme|redacted|x{6}/i.test(token) || new Set(token.slice(-16)).size < 4;
 }
 
