@@ -13,6 +13,8 @@ export interface Step {
   commands?: Command[];
   /** Its checks are particular enough to decide even if the agent finds nothing to change. */
   mayChangeNothing?: boolean;
+  /** `recheck`: there is nothing to build, so the agent is called only if a check fails. */
+  opensWith?: "recheck";
   /** The step ends as one commit with this subject, and failed attempts stay off the branch. */
   commitSubject?: string;
 }

@@ -2,7 +2,7 @@ import { restoreAgentFiles } from "../agents/create.ts";
 import { Refusal } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import { listSome } from "../core/text.ts";
-import { workProblem } from "../governance/open.ts";
+import { workProblem, writtenArtifacts } from "../governance/open.ts";
 import { reapOrphans } from "../process/orphans.ts";
 import type { Recipe } from "../recipe/types.ts";
 import { removeStagedSkills } from "../skills/stage.ts";
@@ -58,7 +58,7 @@ async function chooseHere(repo: Repo, target: Target, options: RunOptions, emit:
   }
   if (!matches && !options.newBranch) await refuseStrayWork(repo, recipe);
   const isNew = !matches || options.newBranch === true;
-  const leftover = new Set(isNew ? [] : known?.leftover);
+  const leftover = new Set(isNew ? [] : [...(known?.leftover ?? []), ...(await writtenArtifacts(repo, recipe))]);
   refuseDirt((await foreignDirt(repo, recipe)).filter((path) => !leftover.has(path)));
 
   if (!isNew) return { recipe, isNew, record: known ?? (await recordFromCommits(repo, recipe.slug, branch)) };

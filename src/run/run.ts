@@ -8,6 +8,7 @@ import { spentUsd } from "../report/cost.ts";
 import { planSkills } from "../skills/resolve.ts";
 import { skillSettings, tokenVariables } from "../skills/settings.ts";
 import { Custody } from "../workspace/custody.ts";
+import { harnessCommits } from "../workspace/history.ts";
 import { journalOf, journalWriter, readJournal } from "../workspace/journal.ts";
 import { acquireLock, type Lock } from "../workspace/lock.ts";
 import { openRepo, type Repo } from "../workspace/repo.ts";
@@ -116,7 +117,11 @@ async function runChosen(invocation: Invocation, { recipe, record, isNew }: Chos
 
   if (ending.result === "passed") await custody.ignored.forget();
   announce(recipe.increments);
-  const judged = history().findLast((event) => event.type === "attempt.finished")?.commit;
+  // A pass is read from the branch, since folding a revision into its task gives the commit a new id.
+  const judged =
+    ending.result === "passed"
+      ? (await harnessCommits(repo)).find(({ trailers }) => trailers.Verdict && trailers.Run === branch)?.sha
+      : history().findLast((event) => event.type === "attempt.finished")?.commit;
   const commit = ending.gate?.commit ?? judged ?? (ending.result === "passed" ? await repo.head() : undefined);
   return finisher.finish(ending, {
     next: nextCommands(session, ending, record),

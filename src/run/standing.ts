@@ -46,7 +46,7 @@ export class RunProgress {
 
     const failed = lastCheckpoint(commits, step)?.trailers;
     if (failed?.Verdict !== "failed" || failed.Run !== record.branch)
-      return { next: open.length > 0 ? "continue" : "first", open };
+      return { next: open.length > 0 ? "continue" : (step.opensWith ?? "first"), open };
     // The user may have fixed it, and a fresh clone does not know what was wrong. The checks find out for free.
     const touched = record.judged !== (await this.custody.fingerprint(await worktree.snapshot()));
     return { next: touched && failed.Brief === briefHash(step) ? "recheck" : "continue", open };
