@@ -1,5 +1,7 @@
+import { chmodSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { createProject } from "../rig/project.ts";
+import { createProject, writeFiles } from "../rig/project.ts";
 import { everCommitted, governed, run, withRemote } from "./rig.ts";
 
 test("a write outside the file scope is undone, reported and never committed", async () => {
@@ -71,4 +73,22 @@ test("with no boundaries a push fails, nobody is asked, and the agent cannot ans
   expect((await run(project)).code).toBe(0);
   expect(published()).toBe("");
   expect(project.read("answer.txt")).toContain("Another run is active");
+});
+
+test("a custom command is refused forbidden commands and denied programs, but a script's own calls go through", async () => {
+  const sh = `! npm i left-pad 2> refusal.txt; npm view "it's here"; yarn build; deploy now || true`;
+  const project = governed(
+    { constraints: { forbiddenCommands: ["npm install", "npm run"] }, actions: { denied: ["shell:deploy"] } },
+    { turns: [{ sh }] },
+  );
+  const note = '#!/bin/sh\necho "$(basename "$0") $*" >> "$OUTSIDE/ran"\n';
+  const programs = { npm: note, deploy: note, yarn: `${note}npm run build\n` };
+  const bin = join(project.outside, "my bin");
+  writeFiles(bin, programs);
+  for (const name of Object.keys(programs)) chmodSync(join(bin, name), 0o755);
+
+  const { gate } = await run(project, [], { env: { PATH: `${bin}:${process.env.PATH}` } });
+  expect(gate).toMatchObject({ type: "human-action", title: "Let the agent use shell:deploy?" });
+  expect(project.read("refusal.txt")).toContain('"npm install" is one of this project\'s forbidden commands');
+  expect(readFileSync(join(project.outside, "ran"), "utf8")).toBe("npm view it's here\nyarn build\nnpm run build\n");
 });

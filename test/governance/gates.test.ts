@@ -29,6 +29,9 @@ test("a checkpoint pauses, a revision is checked again, and a fresh clone can ap
   expect(project.calls()).toHaveLength(3);
   expect(project.calls()[2].prompt).toContain(text.trim());
 
+  expect(subjects(project)).toEqual(["harness: revise gate 15-05/read-the-draft", "feat(15-05): Draft"]);
+  expect(project.git("show", `refs/${project.git("branch", "--show-current")}/attempt-3~2:draft.md`)).toBe("one");
+
   const clone = join(project.outside, "clone");
   project.git("clone", "-q", ".", clone);
   project.dir = clone;
@@ -80,6 +83,9 @@ test("a decision needs a choice, and both it and the answer to a question reach 
   expect(project.calls()[1].prompt).toMatch(
     /"Pick a store", a person chose: sql.*"Which unit\?", a person chose: feet/s,
   );
+
+  project.commit({ "a.md": "edited" });
+  expect([(await run(project)).code, project.calls().length, project.read("a.md")]).toEqual([0, 2, "edited"]);
 });
 
 test("triggers put gates around an ordinary recipe's brief", async () => {
@@ -93,4 +99,21 @@ test("triggers put gates around an ordinary recipe's brief", async () => {
   await project.cli(["approve"]);
   expect((await run(project)).code).toBe(0);
   expect(subjects(project).filter((subject) => !subject.includes("approve gate"))).toEqual(["tides: tides"]);
+});
+
+test("a plan of checkpoints alone needs no agent until a revision, and a shared commit is never rewritten", async () => {
+  const project = governed(
+    {},
+    { files: { [PLAN]: review("Try the app") }, turns: ["a", "b"].map((text) => ({ write: { "a.md": text } })) },
+  );
+  expect([(await run(project)).gate.title, project.calls().length]).toEqual(["Try the app", 0]);
+  await project.cli(["revise", "Add a note."]);
+  await run(project);
+  project.git("tag", "shown");
+  await project.cli(["revise", "Reword it."]);
+  await run(project);
+  await project.cli(["approve"]);
+  const { code, end } = await run(project);
+  expect([code, project.exists(SUMMARY), project.read("a.md")]).toEqual([0, true, "b"]);
+  for (const commit of ["shown", end.commit]) expect(project.git("rev-list", `HEAD..${commit}`)).toBe("");
 });

@@ -133,6 +133,7 @@ test("an artifact that someone commits while the agent works is not silently wri
 test.each([
   ["the run branch", "ours"],
   ["main", "theirs"],
+  ["disk, uncommitted,", "theirs"],
 ])("an artifact that changed on %s pauses with both versions, and %s is committed", async (where, choice) => {
   const project = governed(
     { artifacts: ["reports/{slug}.md"] },
@@ -140,7 +141,7 @@ test.each([
   );
   await run(project);
   if (where === "main") project.git("switch", "-q", "main");
-  project.commit({ "reports/q3.md": "theirs\n" });
+  project[where.startsWith("disk") ? "write" : "commit"]({ "reports/q3.md": "theirs\n" });
   if (where === "main") project.git("switch", "-q", "-");
 
   const { gate } = await run(project);

@@ -79,6 +79,7 @@ export function reviewOf(plan: Plan): WorkTask {
     title: "Check the project before the review",
     brief: briefOf(plan, "Change only what a failed check or the reviewer asks for."),
     mayChangeNothing: true,
+    opensWith: "recheck",
   };
   return { step, checkedBy: "the recipe's checks" };
 }
