@@ -53,7 +53,7 @@ function initRecipe({ dir }, generator) {
 }
 
 /** Runs on a branch of its own, and leaves the project as it was. */
-function measure(app, label, { tool, recipe, script, expect, env }) {
+function measure(app, label, { tool, recipe, script, expect, env, flags = [] }) {
   const { dir } = app;
   if (git(dir, "status", "--porcelain")) throw new Error(`${dir} has uncommitted changes.`);
   const branches = () => git(dir, "branch", "--format=%(refname:short)").split("\n");
@@ -68,7 +68,7 @@ function measure(app, label, { tool, recipe, script, expect, env }) {
       ".harness/runs/.gitignore": "*",
     });
     const options = { cwd: dir, expect, env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1", ...env } };
-    const { seconds, stdout, status } = time([...tool, ".harness/spec.yaml"], options);
+    const { seconds, stdout, status } = time([...tool, ".harness/spec.yaml", ...flags], options);
     if (process.env.BENCH_VERBOSE) console.log(stdout);
     row(label, seconds - agent.seconds(), `${agent.calls()} calls`, `exit ${status}`);
   } finally {
@@ -93,7 +93,8 @@ export function workload(name, { project, other, think = project ? "180" : "0" }
       expect: [0],
     });
   }
-  const doomed = { tool, recipe, expect: [0, 1, 3] };
+  // The other tool would spend every attempt. Holding it to one saves half an hour, in its favour.
+  const doomed = { tool, recipe, expect: [0, 1, 3], flags: name === "doomed" ? [] : ["--max-attempts", "1"] };
   const env = { HARNESS_BROWSER_PATH: join(scratch(), "none"), PLAYWRIGHT_BROWSERS_PATH: scratch() };
   measure(app, "expired login", { ...doomed, script: { turns: [], refuse: true } });
   measure(app, "missing browser", { ...doomed, script: { turns: turns.slice(-1) }, env });
