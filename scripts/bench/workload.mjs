@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parse } from "yaml";
 import { commit, git, HARNESS, row, scratch, time } from "./measure.mjs";
@@ -56,6 +56,7 @@ function initRecipe({ dir }, generator) {
 function measure(app, label, { tool, recipe, script, expect, env, flags = [] }) {
   const { dir } = app;
   if (git(dir, "status", "--porcelain")) throw new Error(`${dir} has uncommitted changes.`);
+  if (existsSync(join(dir, ".harness"))) throw new Error(`${dir} has a .harness folder. Use a scratch checkout.`);
   const branches = () => git(dir, "branch", "--format=%(refname:short)").split("\n");
   const [home, before] = [git(dir, "branch", "--show-current"), branches()];
   const agent = scriptedAgent(script);
@@ -74,6 +75,7 @@ function measure(app, label, { tool, recipe, script, expect, env, flags = [] }) 
   } finally {
     git(dir, "add", "-A");
     git(dir, "switch", "-qf", home);
+    for (const made of [".harness", ".git/hedera-harness"]) rmSync(join(dir, made), { recursive: true, force: true });
     git(dir, "branch", "-qD", ...branches().filter((name) => !before.includes(name)));
   }
 }
