@@ -19,7 +19,9 @@ export async function isHeld(port: number): Promise<boolean> {
         socket.destroy();
         resolve(held);
       };
-      socket.on("connect", answer(true)).on("error", answer(false)).on("timeout", answer(false));
+      socket.on("connect", answer(true)).on("error", answer(false));
+      // If this process was busy for the whole second, the answer is still waiting to be read.
+      socket.on("timeout", () => setImmediate(answer(false)));
     });
   return (await Promise.all(["127.0.0.1", "::1"].map(accepts))).includes(true);
 }

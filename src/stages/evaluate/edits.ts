@@ -14,6 +14,9 @@ const CLOCK_LAG_MS = 15;
 const REHEARSAL_STEP_MS = 3000;
 const LATE_WRITE_MS = 2000;
 
+/** The Cursor adapter borrows these while the evaluator runs, and restores them itself. */
+const ADAPTER_FILES = /^\.cursor\/(mcp|cli|hooks)\.json$/;
+
 /** Tells the evaluator's edits from files that the app writes as it runs. */
 export interface EditWatch {
   /** The same tools, noting when they are at work. */
@@ -41,7 +44,7 @@ export function watchEdits({ session, candidate, app }: Grading): EditWatch {
   const inspect = (): Promise<string[]> =>
     inTurn(async () => {
       const changed = await candidate.edits();
-      for (const path of changed) {
+      for (const path of changed.filter((each) => !ADAPTER_FILES.test(each))) {
         const time = await changedAt(join(session.workspace, path));
         if (!waits.some(({ from, to }) => from <= time && time < to - CLOCK_LAG_MS)) suspected.add(path);
       }
