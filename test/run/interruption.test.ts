@@ -106,3 +106,13 @@ test.runIf(process.platform === "linux")("a full disk is a clear stop, and a tor
   expect((await project.cli(["run"])).code).toBe(0);
   expect((await project.cli(["status"])).stdout).toMatch(/passed/i);
 });
+
+test("an env file made after a crash is not lost when the repair deletes it", async () => {
+  const turns = [{ hang: true }, GOOD, { write: { ".env": null } }];
+  const project = featureProject({ turns, files: { ".gitignore": ".env\n" } });
+  await interruptWhenHanging(project, "SIGKILL");
+  project.write({ ".env": "MINE=1" });
+  const result = await project.cli(["run", "--json"]);
+  const { savedAt } = notices(result, "note").find(({ message }) => message.includes("deleted .env"));
+  expect([result.code, readFileSync(savedAt, "utf8")]).toEqual([0, "MINE=1"]);
+});

@@ -16,23 +16,29 @@ export async function holdEnvFiles(
   { repo, ignored, worktree }: Custody,
 ): Promise<() => Promise<Finding[]>> {
   const agents = new Set((await ignored.written()).created);
-  const paths = (await worktree.leftOut())
-    .map(repo.toWorkspacePath)
-    .filter((path) => isEnvFile(path) && !agents.has(path));
+  const paths = (await worktree.leftOut()).map(repo.toWorkspacePath).filter(isEnvFile);
   const held = await Promise.all(
     paths.map(async (path) => {
       const file = join(repo.workspace, path);
       return { path, file, bytes: await readFile(file).catch(ifMissing), stats: await stat(file).catch(ifMissing) };
     }),
   );
+  // Not in the run's folder, which people upload: the file may hold the user's keys.
+  const keep = (path: string, bytes: Buffer): Promise<string> =>
+    writeArtifact(asidePath(join(session.runStateDir, "undone"), path), bytes, 0o600);
   return async () => {
     const findings: Finding[] = [];
     for (const { path, file, bytes, stats } of held) {
       const now = await readFile(file).catch(ifMissing);
       const forbidden = session.recipe.static.forbidden.some((entry) => entry.path === path);
       if (!bytes || !stats || now?.equals(bytes) || (now && !forbidden)) continue;
-      // Not in the run's folder, which people upload: the file may hold the user's keys.
-      const savedAt = now && (await writeArtifact(asidePath(join(session.runStateDir, "undone"), path), now, 0o600));
+      if (agents.has(path)) {
+        // One that appeared after a crash is taken for the agent's, and may be the user's all the same.
+        const message = `The agent deleted ${path}. A copy is kept.`;
+        if (!now) session.emit({ type: "notice", kind: "note", message, savedAt: await keep(path, bytes) });
+        continue;
+      }
+      const savedAt = now && (await keep(path, now));
       await writeArtifact(file, bytes, stats.mode);
       await utimes(file, stats.atime, stats.mtime);
       const message = `The agent ${now ? "changed" : "deleted"} ${path}. Your version is back.`;
