@@ -68,7 +68,7 @@ function measure(app, label, { tool, recipe, script, expect, env, flags = [] }) 
       ".harness/prd.md": "Add a tides page.",
       ".harness/runs/.gitignore": "*",
     });
-    const options = { cwd: dir, expect, env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1", ...env } };
+    const options = { cwd: dir, expect, env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1", HUSKY: "0", ...env } };
     const { seconds, stdout, status } = time([...tool, ".harness/spec.yaml", ...flags], options);
     if (process.env.BENCH_VERBOSE) console.log(stdout);
     row(label, seconds - agent.seconds(), `${agent.calls()} calls`, `exit ${status}`);

@@ -50,7 +50,9 @@ export interface Check {
    * `keep-once`: the same, but this check is not repeated. By default the change is undone.
    */
   rewrites?: "keep" | "keep-once";
-  /** It is a shortcut to the check with this id, which then owns its findings. Skipping it skips nothing configured. */
-  previews?: string;
+  /** The harness's own addition, which can only fail an attempt sooner. Skipping it skips nothing configured. */
+  shortcut?: boolean;
+  /** The check that takes over its findings, because a pass here would not show them fixed. */
+  standsFor?: string;
   run(candidate: Candidate): Promise<Outcome>;
 }

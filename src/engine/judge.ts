@@ -28,7 +28,7 @@ export async function judge(trial: Trial, channel: Channel, given?: Handicap): P
       if (check.rewrites === "keep-once" && rewriters.has(check.id)) {
         judgement.settled.add(check.id);
       } else if (handicap && isSkipped(check, handicap)) {
-        if (check.previews) continue;
+        if (check.shortcut) continue;
         const skipped = { result: "skipped", reason: handicap.reason, durationMs: 0 } as const;
         channel.emit({ type: "check.finished", check: check.id, stage: check.stage, findings: [], ...skipped });
       } else {
@@ -45,7 +45,7 @@ export async function judge(trial: Trial, channel: Channel, given?: Handicap): P
         if (outcome.kind === "findings") {
           stages.mark("findings");
           judgement.findings.push(
-            ...outcome.findings.map((finding) => ({ ...finding, check: check.previews ?? check.id })),
+            ...outcome.findings.map((finding) => ({ ...finding, check: check.standsFor ?? check.id })),
           );
           const blocks = check.cost === "instant" || check.blocking || handicap?.skips === "all but instant";
           handicap = { skips: blocks ? "all but instant" : "slow", reason: handicap?.reason ?? `${check.id} failed` };

@@ -73,7 +73,7 @@ export class Baseline {
       if (!parts.custody.record.baselinePassed) await rest();
       return { kind: "pass" };
     };
-    return { id: "baseline", stage: "assert", cost: "slow", previews: `command:${parts.build?.name}`, run };
+    return { id: "baseline", stage: "assert", cost: "slow", shortcut: true, run };
   }
 
   private async finish(fault: Fault | undefined): Promise<void> {

@@ -85,20 +85,21 @@ export class Standby {
    * A warm server starts on `tree` at once, beside the commands that come first.
    */
   previews(tree: string, baseline: Check | undefined): Check[] {
-    const { build, typeCheck, devServer } = this.parts.plan;
+    const { typeCheck, devServer } = this.parts.plan;
     const look = this.preview && this.looks === 0 ? this.look(this.preview, tree) : undefined;
     const types: Check | undefined = typeCheck && {
       id: "early-types",
       stage: "assert",
       cost: "quick",
-      previews: `command:${build.name}`,
+      shortcut: true,
       run: (candidate) => this.checkTypes(typeCheck, candidate),
     };
     const smoke: Check | undefined = devServer && {
       id: "early-smoke",
       stage: "smoke",
       cost: "slow",
-      previews: "smoke",
+      shortcut: true,
+      standsFor: "smoke",
       run: (candidate) => this.checkPages(look, candidate),
     };
     return [types, baseline, smoke].filter((check) => check !== undefined);
@@ -118,7 +119,7 @@ export class Standby {
     // The build writes the types under .next anew, so an error there may be gone by the time it looks.
     const [finding] = outcome.kind === "findings" ? outcome.findings : [];
     if (!finding?.file || /(^|\/)\.next\//.test(finding.file)) return { kind: "pass", skipped: "the build will tell" };
-    return outcomeOf([{ ...finding, id: `command:${this.parts.plan.build.name}` }]);
+    return outcome;
   }
 
   private async checkPages(look: Look | undefined, candidate: Candidate): Promise<Outcome> {

@@ -70,7 +70,7 @@ test.runIf(totalmem() > 12 * 2 ** 30)(
     const result = await project.cli(["run", "--json"]);
 
     const open = ofType(result, "attempt.finished").map((attempt) => attempt.open.map(({ id }) => id));
-    expect(open).toEqual([["command:build"], ["playwright:route:/tides:forbidden:coming-soon", "command:build"], []]);
+    expect(open).toEqual([["command:types"], ["playwright:route:/tides:forbidden:coming-soon"], []]);
     expect(builds()).toEqual(["private", "project"]);
     expect(ofType(result, "check.finished").slice(-2)).toMatchObject([
       { check: "command:build", result: "pass" },
