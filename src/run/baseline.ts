@@ -18,7 +18,7 @@ import { treeOf } from "../workspace/trees.ts";
 /** A baseline that takes longer than this is worth one tiny request, to learn early that the agent cannot work. */
 const PROBE_AFTER_MS = 5000;
 /** A build that is badly broken says so at once, and then no agent need start. */
-const HEAD_START_MS = 3000;
+const HEAD_START_MS = 2000;
 
 export interface BaselineParts {
   session: Session;

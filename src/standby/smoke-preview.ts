@@ -33,16 +33,17 @@ export class SmokePreview {
     this.host = createAppHost(this.session, browser);
   }
 
-  /** Has every route compiled, and gives the failures that are new and of a kind that the real SMOKE would see too. */
-  async look(): Promise<Finding[]> {
+  /**
+   * Gives the failures that are new and of a kind that the real SMOKE would see too. It visits the routes that are
+   * named in the `changed` paths, since a page costs seconds in development, and every route if none is.
+   */
+  async look(changed: readonly string[]): Promise<Finding[]> {
     await sleep(NOTICE_MS, undefined, { signal: this.session.signal });
-    const findings = await this.visit({
-      attempt: 0,
-      startedAt: 0,
-      open: [],
-      edits: async () => [],
-      undoEdits: async () => [],
-    });
+    const names = new Set(changed.flatMap((path) => path.split(/[/.]/)).filter(Boolean));
+    const paths = (this.session.recipe.smoke?.routes ?? []).map(({ path }) => path);
+    const named = paths.filter((path) => path.split("/").some((segment) => names.has(segment)));
+    const idle = { attempt: 0, startedAt: 0, open: [], edits: async () => [], undoEdits: async () => [] };
+    const findings = await this.visit(idle, named.length > 0 ? new Set(named) : undefined);
     const suspects = findings.filter((finding) => TRUSTED.test(finding.id) && !this.seen.has(keyOf(finding)));
     for (const finding of findings) this.seen.add(keyOf(finding));
     return suspects;

@@ -11,6 +11,7 @@ import { runBaselineCommands } from "../stages/baseline.ts";
 import { checkHealth } from "../stages/health.ts";
 import type { Custody } from "../workspace/custody.ts";
 import { createPrivateCheckout, type PrivateCheckout, removePrivateCheckout } from "../workspace/private-checkout.ts";
+import { diffTrees } from "../workspace/trees.ts";
 import { canBorrowPackages, type StandbyPlan } from "./plan.ts";
 import { SmokePreview } from "./smoke-preview.ts";
 
@@ -20,7 +21,7 @@ const CONFIGURATION = /(^|\/)(package\.json|tsconfig\.json|(next|postcss|tailwin
 /** A preview that takes longer than this has lost its point. */
 const PREVIEW_LIMIT_MS = 60_000;
 
-/** A visit to every route. It gives the new failures, or nothing if it broke. */
+/** A visit to the routes. It gives the new failures, or nothing if it broke. */
 type Look = Promise<Finding[] | undefined>;
 
 export interface StandbyParts {
@@ -86,7 +87,7 @@ export class Standby {
    */
   previews(tree: string, baseline: Check | undefined): Check[] {
     const { typeCheck, devServer } = this.parts.plan;
-    const look = this.preview && this.looks === 0 ? this.look(this.preview, tree) : undefined;
+    const look = this.preview && this.looks === 0 ? this.look(this.preview, tree, "HEAD") : undefined;
     const types: Check | undefined = typeCheck && {
       id: "early-types",
       stage: "assert",
@@ -143,11 +144,12 @@ export class Standby {
     return { kind: "pass", skipped: look ? undefined : "no dev server was ready" };
   }
 
-  private look(preview: SmokePreview, tree: string): Look {
+  private look(preview: SmokePreview, tree: string, since = tree): Look {
     this.looks++;
     return this.enqueue(async () => {
+      const changes = await diffTrees(this.parts.custody.repo, since, tree);
       await this.checkout.sync(tree);
-      return preview.look();
+      return preview.look(changes.map(({ path }) => path));
     }).finally(() => this.looks--);
   }
 
