@@ -10,8 +10,9 @@ import { smokeCheck } from "../stages/smoke.ts";
 /** What a page shows is the same on any server. Timings, console output and exceptions are not. */
 const TRUSTED = /:(status|redirect|(forbidden|text|selector):[^:]*)$/;
 
-/** Time for the server's file watcher to notice an edit. */
-const NOTICE_MS = 1500;
+/** An edit that no page uses causes no rebuild, so one is not awaited for ever. */
+const REBUILD_LIMIT_MS = 20_000;
+const POLL_MS = 300;
 
 const keyOf = ({ id, message }: Finding): string => `${id} ${message}`;
 
@@ -38,12 +39,14 @@ export class SmokePreview {
    * named in the `changed` paths, since a page costs seconds in development, and every route if none is.
    */
   async look(changed: readonly string[]): Promise<Finding[]> {
-    await sleep(NOTICE_MS, undefined, { signal: this.session.signal });
+    const editedAt = Date.now();
     const names = new Set(changed.flatMap((path) => path.split(/[/.]/)).filter(Boolean));
     const paths = (this.session.recipe.smoke?.routes ?? []).map(({ path }) => path);
     const named = paths.filter((path) => path.split("/").some((segment) => names.has(segment)));
+    const wanted = new Set(named.length > 0 ? named : paths);
+    if (changed.length > 0) await this.awaitRebuild(wanted, editedAt);
     const idle = { attempt: 0, startedAt: 0, open: [], edits: async () => [], undoEdits: async () => [] };
-    const findings = await this.visit(idle, named.length > 0 ? new Set(named) : undefined);
+    const findings = await this.visit(idle, wanted);
     const suspects = findings.filter((finding) => TRUSTED.test(finding.id) && !this.seen.has(keyOf(finding)));
     for (const finding of findings) this.seen.add(keyOf(finding));
     return suspects;
@@ -67,12 +70,23 @@ export class SmokePreview {
     await this.host.stopServer();
   }
 
-  private async visit(candidate: Candidate, only?: Set<string | undefined>): Promise<Finding[]> {
+  /** Next.js goes on serving the old page while it compiles the new one, and compiles only what is asked for. */
+  private async awaitRebuild(paths: Set<string>, editedAt: number): Promise<void> {
+    const { signal } = this.session;
+    const app = await this.host.open();
+    if ("result" in app) return;
+    await sleep(POLL_MS, undefined, { signal });
+    await Promise.allSettled(
+      [...paths].map(async (path) => (await fetch(new URL(path, app.url), { signal, redirect: "manual" })).text()),
+    );
+    const rebuilt = (): boolean => app.busyAt() > editedAt && app.busyAt() < Date.now() - POLL_MS;
+    while (!rebuilt() && Date.now() < editedAt + REBUILD_LIMIT_MS) await sleep(POLL_MS, undefined, { signal });
+  }
+
+  private async visit(candidate: Candidate, only: Set<string | undefined>): Promise<Finding[]> {
     const { recipe } = this.session;
     if (!recipe.smoke) return [];
-    const routes = recipe.smoke.routes
-      .filter(({ path }) => !only || only.has(path))
-      .map((route) => ({ ...route, steps: [] }));
+    const routes = recipe.smoke.routes.filter(({ path }) => only.has(path)).map((route) => ({ ...route, steps: [] }));
     // A cold compile takes minutes, which limits written for a production server do not allow.
     const smoke = { ...recipe.smoke, routes, failOnConsoleError: false, timeoutMs: 300_000 };
     const outcome = await smokeCheck({ ...this.session, recipe: { ...recipe, smoke } }, this.host).run(candidate);
