@@ -9,7 +9,7 @@ import { createProject } from "../rig/project.ts";
 const NEXT = `#!/bin/sh
 where=private; [ "$PWD" = "$OUTSIDE/project" ] && where=project
 echo "$1 $where $PWD" >> "$OUTSIDE/next.log"
-[ "$1" = build ] || exec node -e 'require("./server.cjs"); fs.watch("pages", () => console.log("Compiled"))'
+[ "$1" = build ] || exec node -e 'require("./server.cjs"); fs.watch("pages", () => setTimeout(console.log, 500, "Compiled"))'
 [ $where = project ] || until [ -f "$OUTSIDE/calls.jsonl" ]; do sleep 0.1; done
 [ ! -f "$OUTSIDE/break-$where" ] || { echo "cannot build in $where"; exit 1; }
 `;
