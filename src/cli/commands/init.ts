@@ -16,8 +16,8 @@ function nextSteps(target: string, { recipe, brief, isRepository }: InitResult):
     ...(folder ? [`cd ${shellWord(folder)}`] : []),
     ...(isRepository ? [] : ['git init && git add -A && git commit -m "Start"']),
     `$EDITOR ${brief}`,
-    `npx hedera-harness doctor${argument}`,
-    `npx hedera-harness run${argument}`,
+    `hedera-harness doctor${argument}`,
+    `hedera-harness run${argument}`,
   ];
 }
 
