@@ -6,11 +6,10 @@ import { dirname, join } from "node:path";
 export const ROOT = join(import.meta.dirname, "../..");
 export const HARNESS = [process.execPath, join(ROOT, "dist/cli.js")];
 
-export function scratch() {
-  const dir = mkdtempSync(join(tmpdir(), "harness-bench-"));
-  process.on("exit", () => rmSync(dir, { recursive: true, force: true }));
-  return dir;
-}
+const SCRATCH = mkdtempSync(join(tmpdir(), "harness-bench-"));
+process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
+
+export const scratch = () => mkdtempSync(join(SCRATCH, "dir-"));
 
 export function write(dir, files) {
   for (const [path, content] of Object.entries(files)) {
