@@ -24,7 +24,7 @@ export interface AttemptParts {
   stopServer(): Promise<void>;
 }
 
-/** Prompt overrides written for the incumbent have the agent keep notes here. Notes are no feature. */
+/** Prompt overrides written for versions 1 and 2 have the agent keep notes here. Notes are no feature. */
 const AGENT_NOTES = "GENERATION_NOTES.md";
 
 /** Carries out the engine's attempts on a real working tree. */

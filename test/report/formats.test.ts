@@ -76,10 +76,10 @@ test("JUnit is green only for a pass, and counts a finding once", () => {
 
 test("annotations name files from the checkout's root, and stay one command each whatever the text", () => {
   const annotate = (more) => {
-    const journal = createJournal("/work/web").start();
+    const journal = createJournal("/checkout/web").start();
     return annotations(
       summarize(journal.attempt({ findings: [finding("id", more)] }).finish("failed").events),
-      "/work",
+      "/checkout",
     );
   };
   expect(annotate({ file: "a,b.ts", line: 3, message: "100%", details: "x\r\ny" })).toEqual([
