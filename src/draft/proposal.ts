@@ -5,7 +5,7 @@ import { FaultError } from "../core/errors.ts";
 import { jsonInText } from "../core/json-in-text.ts";
 import type { Session } from "../core/session.ts";
 import type { Step } from "../core/step.ts";
-import { slugify } from "../core/text.ts";
+import { bullets, slugify } from "../core/text.ts";
 import { isBlock, parseDocument } from "../recipe/document.ts";
 import { contractFile } from "../recipe/schema/contract.ts";
 import { smokeFile } from "../recipe/schema/smoke.ts";
@@ -56,7 +56,6 @@ export async function propose(session: Session, agent: Agent, step: Step): Promi
     const { message, details, log } = result;
     throw new FaultError({ cause: message, details, log, remedy: "Run `hedera-harness draft` again." });
   };
-  const bullets = (problems: string[]): string => problems.map((problem) => `- ${problem}`).join("\n");
 
   const answer = await ask(prompt);
   const first = readProposal(answer);

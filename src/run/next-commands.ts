@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { relativePath } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
+import { singleQuoted } from "../core/text.ts";
 import type { Ending } from "../engine/ports.ts";
 import type { RunRecord } from "../workspace/run-record.ts";
 
-const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : singleQuoted(word));
 
 export function runCommand({ recipe, workspace }: Session): string {
   const isDefault = recipe.path === join(workspace, ".harness/spec.yaml");

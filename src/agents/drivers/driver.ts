@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { writeArtifact } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
+import { singleQuoted } from "../../core/text.ts";
 import type { ProcessResult } from "../../process/types.ts";
 import type { Overlay } from "../overlay.ts";
 import type { Agent, AgentRequest } from "../types.ts";
@@ -58,7 +59,7 @@ export function flag(name: string, value: string | undefined): string[] {
 export function hookCommand({ file, args }: NonNullable<AgentRequest["hook"]>): string {
   const words = [file, ...args];
   if (process.platform === "win32") return words.map((word) => `"${word.replaceAll("\\", "/")}"`).join(" ");
-  return `${words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ")} || exit 2`;
+  return `${words.map(singleQuoted).join(" ")} || exit 2`;
 }
 
 /** The `true` or `false` after this key in a CLI's JSON output. */

@@ -2,11 +2,10 @@ import { delimiter, join } from "node:path";
 import { writeArtifact } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
 import { programName } from "../../core/shell.ts";
+import { singleQuoted } from "../../core/text.ts";
 import { findProgram } from "../../process/program.ts";
 import { PACKAGE_MANAGERS } from "./command-pattern.ts";
 import type { Policy } from "./policy.ts";
-
-const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** The programs that a forbidden command or a denied `shell:` action names. */
 function watchedPrograms({ forbiddenCommands, actions }: Policy): string[] {
@@ -31,13 +30,13 @@ export async function standIns(
   const programs = watchedPrograms(policy).filter((name) => name !== own && findProgram(name, workspace, childEnv));
   if (programs.length === 0 || process.platform === "win32") return {};
   const script = `#!/bin/sh
-folder=${quoted(folder)}: rest=$PATH: PATH=
+folder=${singleQuoted(folder)}: rest=$PATH: PATH=
 while [ -n "$rest" ]; do
   entry=\${rest%%:*}: rest=\${rest#*:}
   [ "$entry" = "$folder" ] || PATH=$PATH$entry
 done
 PATH=\${PATH%:}
-printf '%s\\0' "\${0##*/}" "$@" | ${hook.map(quoted).join(" ")} >/dev/null || exit 126
+printf '%s\\0' "\${0##*/}" "$@" | ${hook.map(singleQuoted).join(" ")} >/dev/null || exit 126
 exec "\${0##*/}" "$@"
 `;
   await Promise.all(programs.map((name) => writeArtifact(join(folder, name), script, 0o755)));

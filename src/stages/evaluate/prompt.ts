@@ -1,5 +1,6 @@
 import { stringify } from "yaml";
 import { renderPrompt } from "../../agents/prompts.ts";
+import { bullets } from "../../core/text.ts";
 
 import type { Assignment, Grading } from "./types.ts";
 import { SAMPLE_VERDICT } from "./verdict.ts";
@@ -19,8 +20,6 @@ const WITH_SIGNER =
   "- `executableWithTestSigner`: carry out the transaction through the app, then confirm it with the mirror node tool. A success message proves nothing: the harness refuses the pass unless the signer's transaction reached the ledger.";
 
 const yaml = (value: object): string => stringify(value, { lineWidth: 0 }).trimEnd();
-const bullets = (lines: readonly string[]): string => lines.map((line) => `- ${line}`).join("\n");
-
 export async function evaluatorPrompt(
   { session, candidate, chain, app, notes }: Grading,
   { assertions, unfinished, hasCompany }: Assignment,

@@ -1,7 +1,7 @@
 import { type PromptVariables, renderPrompt } from "../../agents/prompts.ts";
 import type { OpenFinding } from "../../core/outcome.ts";
 import type { Step } from "../../core/step.ts";
-import { oneLine } from "../../core/text.ts";
+import { bullets, oneLine } from "../../core/text.ts";
 import type { Attempt } from "../../engine/ports.ts";
 import type { Recipe } from "../../recipe/types.ts";
 import { describeChecks, describeConstraints } from "./rules.ts";
@@ -40,8 +40,6 @@ function repairPromptFor(open: readonly OpenFinding[]): string {
   const atRuntime = ["commands", "playwright", "semantic", "chain"];
   return open.every(({ category }) => atRuntime.includes(category)) ? "repair-runtime" : "repair-broad";
 }
-
-const bullets = (items: readonly string[]): string => items.map((item) => `- ${item}`).join("\n");
 
 function variablesOf(context: PromptContext, { step, number, kind, open }: Attempt): PromptVariables {
   const { recipe, steps, skills, contractPath } = context;

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import picomatch from "picomatch";
 import { z } from "zod";
 import { programName, simpleCommands } from "../../../core/shell.ts";
+import { singleQuoted } from "../../../core/text.ts";
 import type { Tree } from "../project-files.ts";
 import { type Invocation, invocationOf } from "./invocations.ts";
 import { type Package, type Packages, parseConfig } from "./packages.ts";
@@ -83,7 +84,8 @@ export function reachOf(commandLine: string, tree: Tree, packages: Packages): Re
       }
       const { orProgram } = invocation;
       if (orProgram && !scripts.some((script) => Object.hasOwn(owner.scripts, script))) {
-        for (const words of simpleCommands(orProgram.map(quote).join(" ")) ?? []) runCommand(words, [owner.dir], via);
+        for (const words of simpleCommands(orProgram.map(singleQuoted).join(" ")) ?? [])
+          runCommand(words, [owner.dir], via);
         // Yarn lets any workspace answer to a name that holds a colon.
         const elsewhere = packages.select("*", dir).filter((other) => other.scripts[names[0] ?? ""] !== undefined);
         if (names[0]?.includes(":") && elsewhere[0]) runScript(elsewhere[0], names[0], "called", via);
@@ -102,8 +104,6 @@ export function reachOf(commandLine: string, tree: Tree, packages: Packages): Re
   runLine(commandLine, ".", []);
   return reach;
 }
-
-const quote = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
 /** `lint:*` as npm-run-all reads it, with colons for slashes. */
 function expand(name: string, owner: Package): string[] {
