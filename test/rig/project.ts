@@ -9,13 +9,17 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
 
 export const ROOT = join(import.meta.dirname, "../..");
 export const CLI = join(ROOT, "dist/cli.js");
+
+/** Playwright keeps its browser under the real HOME, which the CLI under test does not get. */
+const CACHE = { darwin: "Library/Caches", win32: "AppData/Local" }[process.platform] ?? ".cache";
+const { PLAYWRIGHT_BROWSERS_PATH = join(homedir(), CACHE, "ms-playwright") } = process.env;
 
 /** A folder that is removed when the test ends. */
 export function tempDir() {
@@ -69,7 +73,8 @@ export function createProject({ files = {}, recipe = {}, turns = [], env = {}, s
   const repo = join(outside, "project");
   const dir = join(repo, subfolder);
   const home = join(outside, "home");
-  const baseEnv = { PATH: process.env.PATH, SystemRoot: process.env.SystemRoot, HOME: home, OUTSIDE: outside, ...env };
+  const { PATH, SystemRoot } = process.env;
+  const baseEnv = { PATH, SystemRoot, PLAYWRIGHT_BROWSERS_PATH, HOME: home, OUTSIDE: outside, ...env };
   writeFiles(outside, {
     "turns.json": turns,
     "home/.gitconfig": "[user]\nname = Tester\nemail = tester@example.com\n",
