@@ -1,6 +1,6 @@
 import { FaultError } from "../core/errors.ts";
 import type { Finding, OpenFinding } from "../core/outcome.ts";
-import { type Handicap, judge, stageTracker } from "./judge.ts";
+import { type Handicap, judge, stageTracker } from "./checks.ts";
 import { verdictOf } from "./ledger.ts";
 import type { Attempt, Ports, Verdict } from "./ports.ts";
 

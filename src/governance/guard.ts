@@ -3,7 +3,7 @@ import { packageFile } from "../core/package-root.ts";
 import type { Session } from "../core/session.ts";
 import type { Step } from "../core/step.ts";
 import type { Tools } from "../core/tool.ts";
-import type { Repo } from "../workspace/repo.ts";
+import type { Repo } from "../git/repo.ts";
 import { Desk } from "./boundary/desk.ts";
 import { pushBlock, tracingTo } from "./boundary/git-guard.ts";
 import type { Policy } from "./boundary/policy.ts";

@@ -1,6 +1,6 @@
-import { type Commit, harnessCommits, readLog, trailerValue } from "../workspace/history.ts";
-import type { Repo } from "../workspace/repo.ts";
-import { diffTrees } from "../workspace/trees.ts";
+import { type Commit, harnessCommits, readLog, trailerValue } from "../git/commits.ts";
+import type { Repo } from "../git/repo.ts";
+import { diffTrees } from "../git/trees.ts";
 
 /** The run branch's own commits, the user's among them. Gates need nothing else to know where they stand. */
 export interface History {

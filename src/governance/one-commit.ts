@@ -1,6 +1,6 @@
-import { type Commit, moveHead } from "../workspace/history.ts";
-import type { Repo } from "../workspace/repo.ts";
-import { applyChanges, diffTrees, treeOf } from "../workspace/trees.ts";
+import { type Commit, moveHead } from "../git/commits.ts";
+import type { Repo } from "../git/repo.ts";
+import { applyChanges, diffTrees, treeOf } from "../git/trees.ts";
 import { type History, isAttemptAt } from "./history.ts";
 
 /** The commits from a task's earlier version to HEAD, if a revision has followed and nothing else has. */

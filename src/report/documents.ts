@@ -1,6 +1,6 @@
 import { writeArtifact } from "../core/files.ts";
 import type { Environment } from "../core/session.ts";
-import { findRepo } from "../workspace/repo.ts";
+import { findRepo } from "../git/repo.ts";
 import type { FileDiff } from "./diffs.ts";
 import { renderPage } from "./html/page.ts";
 import { renderMarkdown } from "./markdown.ts";

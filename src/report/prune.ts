@@ -1,7 +1,7 @@
 import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { ifMissing } from "../core/files.ts";
-import { runDirOf } from "../workspace/state.ts";
+import { runDirOf } from "../state/paths.ts";
 import type { History, PastRun } from "./runs.ts";
 
 /** Nothing else goes: not the reports, and not `undone/`, which may hold the only copy of someone's edit. */

@@ -3,7 +3,7 @@ import { operatorSecretNames } from "../chain/secret-names.ts";
 import { ifMissing } from "../core/files.ts";
 import type { Environment } from "../core/session.ts";
 import { createSupervisor } from "../process/supervisor.ts";
-import { ignoreFolder } from "../workspace/state.ts";
+import { ignoreFolder } from "../state/paths.ts";
 import { reportPaths } from "./paths.ts";
 import type { PastRun } from "./runs.ts";
 

@@ -4,9 +4,9 @@ import { Refusal } from "../core/errors.ts";
 import type { Environment } from "../core/session.ts";
 import { listSome } from "../core/text.ts";
 import { reapOrphans } from "../process/orphans.ts";
-import { listRuns, readJournal } from "../workspace/journal.ts";
-import { activeRun, type LockHolder } from "../workspace/lock.ts";
-import { processRegistryOf, runDirOf, stateDirOf } from "../workspace/state.ts";
+import { listRuns, readJournal } from "../state/journal.ts";
+import { activeRun, type LockHolder } from "../state/lock.ts";
+import { processRegistryOf, runDirOf, stateDirOf } from "../state/paths.ts";
 import { summarize } from "./fold.ts";
 import type { RunSummary } from "./summary.ts";
 

@@ -3,14 +3,14 @@ import type { Outcome } from "../core/outcome.ts";
 import type { Session } from "../core/session.ts";
 import type { Step } from "../core/step.ts";
 import type { Attempt, Ports, Trial, Verdict } from "../engine/ports.ts";
+import { commitRecords, harnessCommits } from "../git/commits.ts";
+import { briefHash, deliveryOf, type StepBase, stepBase } from "../git/step-history.ts";
+import { diffTrees, readAt } from "../git/trees.ts";
 import type { Generator } from "../stages/generate/generator.ts";
+import type { UnfinishedAttempt } from "../state/run-record.ts";
 import { commitTree, findingsSummary, withoutWithheld } from "../workspace/checkpoint.ts";
 import type { Custody } from "../workspace/custody.ts";
 import { checkFileTest, freezeChecks, uncommittedChecksHash } from "../workspace/frozen-checks.ts";
-import { commitRecords, harnessCommits } from "../workspace/history.ts";
-import type { UnfinishedAttempt } from "../workspace/run-record.ts";
-import { briefHash, deliveryOf, type StepBase, stepBase } from "../workspace/step-history.ts";
-import { diffTrees, readAt } from "../workspace/trees.ts";
 import { redactLogs } from "./known-secrets.ts";
 import { type BoundTrial, bindTrial } from "./trial.ts";
 

@@ -5,6 +5,8 @@ import type { Check } from "../core/check.ts";
 import { type Fault, FaultError } from "../core/errors.ts";
 import type { Session } from "../core/session.ts";
 import { listSome } from "../core/text.ts";
+import { stepBase } from "../git/step-history.ts";
+import { treeOf } from "../git/trees.ts";
 import type { Command } from "../recipe/types.ts";
 import { scanForSecrets } from "../stages/assert/secrets.ts";
 import { runBaselineCommands } from "../stages/baseline.ts";
@@ -12,8 +14,6 @@ import { checkHealth } from "../stages/health.ts";
 import type { Standby } from "../standby/standby.ts";
 import { commitTree, withoutWithheld, workDiff } from "../workspace/checkpoint.ts";
 import type { Custody } from "../workspace/custody.ts";
-import { stepBase } from "../workspace/step-history.ts";
-import { treeOf } from "../workspace/trees.ts";
 
 /** A baseline that takes longer than this is worth one tiny request, to learn early that the agent cannot work. */
 const PROBE_AFTER_MS = 5000;

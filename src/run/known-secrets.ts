@@ -7,10 +7,10 @@ import type { Session } from "../core/session.ts";
 import { likelySecrets } from "../process/secrets.ts";
 import { isHarmlessHex, isPlaceholder } from "../stages/assert/secrets/rules.ts";
 import { committedValues, scanForSecrets } from "../stages/assert/secrets.ts";
+import { journalOf } from "../state/journal.ts";
 import { workDiff } from "../workspace/checkpoint.ts";
 import type { Custody } from "../workspace/custody.ts";
 import { isEnvFile } from "../workspace/ignored-files.ts";
-import { journalOf } from "../workspace/journal.ts";
 
 /** Shorter values, and those with no digit, are mostly a developer's stand-ins, which honest code may repeat. */
 const RANDOM = /^(?=.*\d)\S{20,}$/;

@@ -3,7 +3,7 @@ import { relativePath } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
 import { singleQuoted } from "../core/text.ts";
 import type { Ending } from "../engine/ports.ts";
-import type { RunRecord } from "../workspace/run-record.ts";
+import type { RunRecord } from "../state/run-record.ts";
 
 const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : singleQuoted(word));
 

@@ -1,14 +1,14 @@
 import { Refusal } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
+import { readLog } from "../git/commits.ts";
+import type { Repo } from "../git/repo.ts";
 import type { Recipe } from "../recipe/types.ts";
+import { acquireLock, activeRun } from "../state/lock.ts";
+import { findRecord, newestRecord, type RunRecord } from "../state/run-record.ts";
 import { AGENT_COMMITTER } from "../workspace/agent-commits.ts";
+import { dirt, unfinishedOperation } from "../workspace/checkout.ts";
 import { Custody } from "../workspace/custody.ts";
 import { checkFileTest } from "../workspace/frozen-checks.ts";
-import { readLog } from "../workspace/history.ts";
-import { acquireLock, activeRun } from "../workspace/lock.ts";
-import { dirt, unfinishedOperation } from "../workspace/readiness.ts";
-import type { Repo } from "../workspace/repo.ts";
-import { findRecord, newestRecord, type RunRecord } from "../workspace/run-record.ts";
 
 /**
  * The record of the run on this branch, put in order if it crashed. Call it before the recipe is read, since the

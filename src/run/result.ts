@@ -7,7 +7,7 @@ import type { Step } from "../core/step.ts";
 import { endingOf } from "../engine/ending.ts";
 import type { Ending } from "../engine/ports.ts";
 import { createRunFiles } from "../report/run-files.ts";
-import { ignoreFolder } from "../workspace/state.ts";
+import { ignoreFolder } from "../state/paths.ts";
 
 export interface HarnessResult {
   result: RunResult;

@@ -1,20 +1,19 @@
 import { FaultError, Refusal } from "../core/errors.ts";
 import type { HarnessEvent } from "../core/events.ts";
 import type { Step } from "../core/step.ts";
+import { harnessCommits } from "../git/commits.ts";
+import { openRepo, type Repo } from "../git/repo.ts";
 import { openGovernance } from "../governance/open.ts";
-import { preflight } from "../preflight/preflight.ts";
 import { readProofs } from "../proofs/store.ts";
 import { spentUsd } from "../report/cost.ts";
+import { preflight } from "../setup/preflight/preflight.ts";
 import { planSkills } from "../skills/resolve.ts";
 import { skillSettings, tokenVariables } from "../skills/settings.ts";
+import { journalOf, journalWriter, readJournal } from "../state/journal.ts";
+import { acquireLock, type Lock } from "../state/lock.ts";
+import { ignoreFolder, runDirOf, runStateDirOf } from "../state/paths.ts";
 import { Custody } from "../workspace/custody.ts";
-import { harnessCommits } from "../workspace/history.ts";
-import { journalOf, journalWriter, readJournal } from "../workspace/journal.ts";
-import { acquireLock, type Lock } from "../workspace/lock.ts";
-import { openRepo, type Repo } from "../workspace/repo.ts";
-import { ignoreFolder, runDirOf, runStateDirOf } from "../workspace/state.ts";
 import { type ChosenRun, chooseRun } from "./choose-run.ts";
-import { conduct } from "./conduct.ts";
 import { EventStream } from "./event-stream.ts";
 import { learnSecrets } from "./known-secrets.ts";
 import { nextCommands, runCommand } from "./next-commands.ts";
@@ -23,6 +22,7 @@ import { concluded, createFinisher, type HarnessResult, sessionFacts } from "./r
 import { createSession } from "./session.ts";
 import { budgetOf } from "./settings.ts";
 import { commitSetup, pendingSetup } from "./setup-commit.ts";
+import { conduct } from "./wire-run.ts";
 
 /** Takes a brief to a verified branch. A refusal to start is thrown; every other ending is a result. */
 export async function run(target: Target, equipment: Equipment, options: RunOptions): Promise<HarnessResult> {

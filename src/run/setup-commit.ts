@@ -1,10 +1,10 @@
 import { Refusal } from "../core/errors.ts";
 import type { Session } from "../core/session.ts";
+import { applyChanges, diffTrees } from "../git/trees.ts";
 import { scanForSecrets } from "../stages/assert/secrets.ts";
 import { commitTree, workDiff } from "../workspace/checkpoint.ts";
 import type { Custody } from "../workspace/custody.ts";
 import { checkFileTest } from "../workspace/frozen-checks.ts";
-import { applyChanges, diffTrees } from "../workspace/trees.ts";
 
 /** The tree with the user's uncommitted harness set-up, if there is any. Work that the last run left is no part of it. */
 export async function pendingSetup(session: Session, { repo, record, worktree }: Custody): Promise<string | undefined> {

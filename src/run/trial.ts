@@ -2,11 +2,11 @@ import type { Candidate, Check } from "../core/check.ts";
 import type { Session } from "../core/session.ts";
 import { listSome } from "../core/text.ts";
 import type { Attempt, Trial } from "../engine/ports.ts";
+import { diffTrees } from "../git/trees.ts";
 import { completenessCheck, explainingHidden } from "../stages/completeness.ts";
 import { workDiff } from "../workspace/checkpoint.ts";
 import type { Custody } from "../workspace/custody.ts";
 import { ignoredAdditions } from "../workspace/frozen-checks.ts";
-import { diffTrees } from "../workspace/trees.ts";
 
 export interface BoundTrial extends Trial {
   /** The tree that the checks have seen. */

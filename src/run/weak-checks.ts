@@ -1,7 +1,7 @@
 import type { Session } from "../core/session.ts";
 import type { Step } from "../core/step.ts";
+import type { Repo } from "../git/repo.ts";
 import { alreadyHolds } from "../stages/assert/checks.ts";
-import type { Repo } from "../workspace/repo.ts";
 
 /** Warns when no check could tell the step's feature from its absence. */
 export async function warnOfWeakChecks(session: Session, repo: Repo, step: Step): Promise<void> {

@@ -5,13 +5,13 @@ import { freePort } from "../browser/port.ts";
 import type { Candidate, Check } from "../core/check.ts";
 import { type Finding, type Outcome, outcomeOf } from "../core/outcome.ts";
 import type { Session } from "../core/session.ts";
+import { diffTrees } from "../git/trees.ts";
 import type { Command } from "../recipe/types.ts";
 import { commandCheck } from "../stages/assert/command.ts";
 import { runBaselineCommands } from "../stages/baseline.ts";
 import { checkHealth } from "../stages/health.ts";
 import type { Custody } from "../workspace/custody.ts";
 import { createPrivateCheckout, type PrivateCheckout, removePrivateCheckout } from "../workspace/private-checkout.ts";
-import { diffTrees } from "../workspace/trees.ts";
 import { canBorrowPackages, type StandbyPlan } from "./plan.ts";
 import { SmokePreview } from "./smoke-preview.ts";
 

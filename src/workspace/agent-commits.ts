@@ -1,6 +1,6 @@
-import { type Commit, createCommit, moveHead, readLog } from "./history.ts";
-import type { Repo } from "./repo.ts";
-import { applyChanges, diffTrees } from "./trees.ts";
+import { type Commit, createCommit, moveHead, readLog } from "../git/commits.ts";
+import type { Repo } from "../git/repo.ts";
+import { applyChanges, diffTrees } from "../git/trees.ts";
 
 /** The agent commits under this name, which is how its commits are told from the user's after a crash. */
 export const AGENT_COMMITTER = {

@@ -1,10 +1,10 @@
 import type { WorkDiff } from "../core/check.ts";
 import type { Finding } from "../core/outcome.ts";
 import { oneLine } from "../core/text.ts";
+import { type CommitText, createCommit, moveHead } from "../git/commits.ts";
+import type { Repo } from "../git/repo.ts";
+import { applyChanges, diffTrees, readAt } from "../git/trees.ts";
 import type { Custody } from "./custody.ts";
-import { type CommitText, createCommit, moveHead } from "./history.ts";
-import type { Repo } from "./repo.ts";
-import { applyChanges, diffTrees, readAt } from "./trees.ts";
 
 export async function workDiff(repo: Repo, base: string, tree: string, ignored: string[] = []): Promise<WorkDiff> {
   const changes = await diffTrees(repo, base, tree);

@@ -3,19 +3,19 @@ import { basename, join } from "node:path";
 import { FaultError } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import { listSome, sha256 } from "../core/text.ts";
+import type { Repo } from "../git/repo.ts";
+import { branchFault, idleBranches } from "../git/run-branch.ts";
+import { applyChanges, diffTrees } from "../git/trees.ts";
+import { journalOf, readJournal } from "../state/journal.ts";
+import { runDirOf, runStateDirOf } from "../state/paths.ts";
+import { type RunRecord, saveRecord } from "../state/run-record.ts";
 import { foldAgentCommits, foldCommits } from "./agent-commits.ts";
-import { branchFault, idleBranches } from "./branch.ts";
+import { dirt } from "./checkout.ts";
 import { restoreChecks, thawChecks } from "./frozen-checks.ts";
 import { restoreGitSettings, sealGitSettings } from "./git-settings.ts";
 import { IgnoredFiles } from "./ignored-files.ts";
-import { journalOf, readJournal } from "./journal.ts";
-import { dirt } from "./readiness.ts";
-import type { Repo } from "./repo.ts";
-import { type RunRecord, saveRecord } from "./run-record.ts";
 import type { RestoreOptions } from "./sealed-files.ts";
 import { listStashes, restoreStashes } from "./stashes.ts";
-import { runDirOf, runStateDirOf } from "./state.ts";
-import { applyChanges, diffTrees } from "./trees.ts";
 import { Worktree } from "./worktree.ts";
 
 /** A run's hold on the working tree: it lends the tree to the agent, and takes it back with only the work left in it. */

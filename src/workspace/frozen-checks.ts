@@ -2,11 +2,11 @@ import { realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ifMissing, readText } from "../core/files.ts";
 import { sha256 } from "../core/text.ts";
+import { joinZ, type Repo, splitZ } from "../git/repo.ts";
+import { readAt } from "../git/trees.ts";
 import type { Recipe } from "../recipe/types.ts";
-import { joinZ, type Repo, splitZ } from "./repo.ts";
+import { RUNTIME_FOLDERS } from "../state/paths.ts";
 import { type RestoreOptions, restoreSealed, sealFiles } from "./sealed-files.ts";
-import { RUNTIME_FOLDERS } from "./state.ts";
-import { readAt } from "./trees.ts";
 
 const storeOf = (runStateDir: string): string => join(runStateDir, "frozen-checks.json");
 

@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { readText } from "../core/files.ts";
-import type { Repo } from "./repo.ts";
+import type { Repo } from "../git/repo.ts";
 import { restoreSealed, sealFiles } from "./sealed-files.ts";
 
 const storeOf = (runStateDir: string): string => join(runStateDir, "git-settings.json");

@@ -2,7 +2,7 @@ import { existsSync, lstatSync } from "node:fs";
 import { cp, mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { readState, readText, unlessMissing, writeState } from "../core/files.ts";
-import type { Repo } from "./repo.ts";
+import type { Repo } from "../git/repo.ts";
 import { OUTPUT_FOLDER, rememberOutputs } from "./untracked.ts";
 import type { Worktree } from "./worktree.ts";
 

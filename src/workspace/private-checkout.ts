@@ -3,7 +3,7 @@ import { cp, mkdir, mkdtemp, rm, symlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { ifMissing, readState, writeState } from "../core/files.ts";
-import type { Repo } from "./repo.ts";
+import type { Repo } from "../git/repo.ts";
 
 /** A second copy of the project, out of the agent's way. It borrows the installed packages instead of copying them. */
 export interface PrivateCheckout {

@@ -1,4 +1,4 @@
-import type { Repo } from "./repo.ts";
+import type { Repo } from "../git/repo.ts";
 
 /** Each entry is a commit, a space and a message. */
 export async function listStashes(repo: Repo): Promise<string[]> {

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { readState, writeState } from "../core/files.ts";
-import { type GitCall, type Repo, splitZ } from "./repo.ts";
-import { RUNTIME_FOLDERS } from "./state.ts";
+import { type GitCall, type Repo, splitZ } from "../git/repo.ts";
+import { RUNTIME_FOLDERS } from "../state/paths.ts";
 
 /** Never committed unless the user tracks them, and never entered. */
 const INSTALLED = ["node_modules", ".next", ".playwright-mcp", "**/.cursor/mcp.json"];

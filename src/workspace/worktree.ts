@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { copyFile, mkdir, rename, rm, stat, utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { ifMissing } from "../core/files.ts";
-import { joinZ, type Repo } from "./repo.ts";
+import { joinZ, type Repo } from "../git/repo.ts";
+import { applyChanges, diffTrees, parseRawDiff, type TreeChange, treeOf } from "../git/trees.ts";
 import { saveAside } from "./save-aside.ts";
-import { applyChanges, diffTrees, parseRawDiff, type TreeChange, treeOf } from "./trees.ts";
 import { newFiles, OUTPUT_FOLDER, overlookedFiles, rememberOutputs, uncommittableFiles } from "./untracked.ts";
 
 /**

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { createExample } from "../../demo/example.ts";
 import type { AgentName } from "../../recipe/types.ts";
 import { type Line, print } from "../../report/terminal/printer.ts";
 import { chosenAgent } from "../../run/settings.ts";
+import { createExample } from "../../setup/demo.ts";
 import { judging } from "../judging.ts";
 
 const REPLAY_NOTE: Line[] = [

@@ -4,11 +4,11 @@ import { Refusal } from "../../core/errors.ts";
 import { EVENT_VERSION, EXIT_CODES } from "../../core/events.ts";
 import type { Health } from "../../core/health.ts";
 import { count } from "../../core/text.ts";
-import { recipeHealth } from "../../preflight/recipe.ts";
 import { shellWord } from "../../recipe/project.ts";
 import type { AgentName } from "../../recipe/types.ts";
 import { type Line, print, printJson } from "../../report/terminal/printer.ts";
-import { examine } from "../../run/examine.ts";
+import { examine } from "../../run/doctor.ts";
+import { recipeHealth } from "../../setup/preflight/recipe.ts";
 
 interface Flags {
   workspace?: string;

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { EXIT_CODES, type HarnessEvent } from "../../core/events.ts";
-import { type DraftedFile, draftChecks } from "../../draft/draft.ts";
 import type { AgentName } from "../../recipe/types.ts";
 import { type Line, print } from "../../report/terminal/printer.ts";
 import { withSession } from "../../run/session.ts";
+import { type DraftedFile, draftChecks } from "../../setup/draft/draft.ts";
 import { interruptSignal } from "../interrupt.ts";
 
 function showProgress(event: HarnessEvent): void {

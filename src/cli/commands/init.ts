@@ -1,10 +1,10 @@
 import { relative, resolve } from "node:path";
 import { FaultError } from "../../core/errors.ts";
 import { EXIT_CODES } from "../../core/events.ts";
-import { type InitOptions, type InitResult, initProject } from "../../init/init.ts";
 import { DEFAULT_RECIPE } from "../../recipe/defaults.ts";
 import { shellWord } from "../../recipe/project.ts";
 import { print } from "../../report/terminal/printer.ts";
+import { type InitOptions, type InitResult, initProject } from "../../setup/init/init.ts";
 import { interruptSignal } from "../interrupt.ts";
 
 type Flags = Omit<InitOptions, "skills"> & { skills?: string };

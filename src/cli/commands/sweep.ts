@@ -7,8 +7,8 @@ import { EXIT_CODES } from "../../core/events.ts";
 import { count } from "../../core/text.ts";
 import { loadRecipe } from "../../recipe/load.ts";
 import { plain } from "../../report/plain.ts";
-import { activeRun } from "../../workspace/lock.ts";
-import { stateDirOf } from "../../workspace/state.ts";
+import { activeRun } from "../../state/lock.ts";
+import { stateDirOf } from "../../state/paths.ts";
 
 const print = (line: string): void => void process.stdout.write(`${plain(line)}\n`);
 

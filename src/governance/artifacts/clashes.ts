@@ -1,6 +1,6 @@
+import type { Repo } from "../../git/repo.ts";
+import { diffTrees, readAt } from "../../git/trees.ts";
 import { AGENT_COMMITTER } from "../../workspace/agent-commits.ts";
-import type { Repo } from "../../workspace/repo.ts";
-import { diffTrees, readAt } from "../../workspace/trees.ts";
 import type { History } from "../history.ts";
 
 /** Someone else's version of a file that the run has written. */

@@ -3,8 +3,8 @@ import { createTwoFilesPatch } from "diff";
 import { writeArtifact } from "../../core/files.ts";
 import type { Gate } from "../../core/gate.ts";
 import { sha256 } from "../../core/text.ts";
-import { commitRecords } from "../../workspace/history.ts";
-import type { Repo } from "../../workspace/repo.ts";
+import { commitRecords } from "../../git/commits.ts";
+import type { Repo } from "../../git/repo.ts";
 import { type History, workCommit } from "../history.ts";
 import { findClashes, isSame, versionAt } from "./clashes.ts";
 

@@ -1,4 +1,4 @@
-import type { Repo } from "../../workspace/repo.ts";
+import type { Repo } from "../../git/repo.ts";
 import type { Action } from "./action.ts";
 import { gitAction } from "./git-action.ts";
 import { readLines } from "./requests.ts";

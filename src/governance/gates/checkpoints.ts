@@ -1,6 +1,6 @@
 import type { Gate } from "../../core/gate.ts";
 import { listSome } from "../../core/text.ts";
-import type { Commit } from "../../workspace/history.ts";
+import type { Commit } from "../../git/commits.ts";
 import { type History, isAttemptAt, workCommit } from "../history.ts";
 import type { Checkpoint, Work } from "../work.ts";
 import { type Decision, decisionOn, type OpenGate } from "./decisions.ts";

@@ -4,9 +4,9 @@ import type { Gate, GateAnswer, GateDecision, GateMoment } from "../../core/gate
 import type { OpenFinding } from "../../core/outcome.ts";
 import type { Session } from "../../core/session.ts";
 import { listSome } from "../../core/text.ts";
-import { journalOf } from "../../workspace/journal.ts";
-import type { Repo } from "../../workspace/repo.ts";
-import { deliveryOf } from "../../workspace/step-history.ts";
+import type { Repo } from "../../git/repo.ts";
+import { deliveryOf } from "../../git/step-history.ts";
+import { journalOf } from "../../state/journal.ts";
 import { Worktree } from "../../workspace/worktree.ts";
 import { conflictGate, findConflict, resolveConflict } from "../artifacts/conflicts.ts";
 import { finishPlan } from "../artifacts/finish.ts";

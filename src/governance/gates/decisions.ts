@@ -1,7 +1,7 @@
 import { parse, stringify } from "yaml";
 import type { Gate, GateDecision } from "../../core/gate.ts";
-import { type Commit, commitRecords } from "../../workspace/history.ts";
-import type { Repo } from "../../workspace/repo.ts";
+import { type Commit, commitRecords } from "../../git/commits.ts";
+import type { Repo } from "../../git/repo.ts";
 import type { History } from "../history.ts";
 
 /** A gate, with what a decision on it has to remember. */

@@ -2,7 +2,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { readState, writeState } from "../../core/files.ts";
 import { sha256 } from "../../core/text.ts";
-import type { Repo } from "../../workspace/repo.ts";
+import type { Repo } from "../../git/repo.ts";
 import type { OpenGate } from "./decisions.ts";
 
 /** The gate that a person was last shown on a branch. */

@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/errors.ts";
+import { trailerValue } from "../../git/commits.ts";
 import type { Recipe } from "../../recipe/types.ts";
-import { trailerValue } from "../../workspace/history.ts";
 import type { History } from "../history.ts";
 import { summaryPath } from "./formats.ts";
 import { type Plan, readPlan, surroundings } from "./locate.ts";

@@ -3,8 +3,8 @@ import { posix, resolve } from "node:path";
 import type { FileChange, WorkDiff } from "../../core/check.ts";
 import { unlessMissing } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
+import { splitZ } from "../../git/repo.ts";
 import { type GitResult, tryGit } from "../../process/git.ts";
-import { splitZ } from "../../workspace/repo.ts";
 
 // Reads here are synchronous: for thousands of small files that is several times faster than the thread pool.
 
