@@ -1,4 +1,4 @@
-// Makes a fresh clone ready: dependencies, the build and a browser. With --tests, also the agent CLIs that tests drive.
+// Makes a fresh clone ready: dependencies, the build and a browser. With --tests, also the agent CLIs and Git LFS.
 import { spawnSync } from "node:child_process";
 import { existsSync, lstatSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 
 const root = join(import.meta.dirname, "..");
 const PLAYWRIGHT = "node_modules/playwright-core/cli.js";
+const hasApt = process.getuid?.() === 0 && existsSync("/usr/bin/apt-get");
 
 /** Windows can start npm only through a shell. */
 function succeeds(file, args, cwd = root) {
@@ -20,6 +21,10 @@ function fail(message) {
 
 function mustRun(file, args, cwd = root) {
   if (!succeeds(file, args, cwd)) fail(`\`${[file, ...args].join(" ")}\` failed in ${cwd}. Its output is above.`);
+}
+
+function aptInstall(name) {
+  return succeeds("apt-get", ["update", "-qq"]) && succeeds("apt-get", ["install", "-qqy", name]);
 }
 
 /** npm lists what it installed. An optional package may be meant for another platform. */
@@ -48,6 +53,12 @@ function installAgentClis() {
   if (statSync(join(claude, "bin/claude.exe")).size < 2 ** 20) mustRun(process.execPath, ["install.cjs"], claude);
 }
 
+function installGitLfs() {
+  const isPresent = () => spawnSync("git", ["lfs", "version"]).status === 0;
+  if (!isPresent() && hasApt) aptInstall("git-lfs");
+  if (!isPresent()) fail("The tests need Git LFS. Install it (https://git-lfs.com), then run this again.");
+}
+
 /** The harness's own search for a browser, so that the two cannot disagree. */
 async function loadBrowserHealth() {
   const { build } = await import("esbuild");
@@ -61,9 +72,8 @@ async function loadBrowserHealth() {
 
 async function installBrowser() {
   const browserHealth = await loadBrowserHealth();
-  const hasApt = process.getuid?.() === 0 && existsSync("/usr/bin/apt-get");
   const download = () => succeeds(process.execPath, [PLAYWRIGHT, "install", "--only-shell", "chromium"]);
-  const apt = () => succeeds("apt-get", ["update", "-qq"]) && succeeds("apt-get", ["install", "-qqy", "chromium"]);
+  const apt = () => aptInstall("chromium");
   // A browser that the user has named is the only one that the harness would use.
   const sources = process.env.HARNESS_BROWSER_PATH ? [] : hasApt ? [download, apt] : [download];
 
@@ -79,4 +89,7 @@ async function installBrowser() {
 install(root);
 mustRun(process.execPath, ["scripts/build.mjs"]);
 await installBrowser();
-if (process.argv.includes("--tests")) installAgentClis();
+if (process.argv.includes("--tests")) {
+  installAgentClis();
+  installGitLfs();
+}
