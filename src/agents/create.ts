@@ -9,8 +9,6 @@ import { agentHealth, probeAgent } from "./health.ts";
 import { modelsOf } from "./settings.ts";
 import type { Agent } from "./types.ts";
 
-export { restoreAgentFiles } from "./overlay.ts";
-
 const PRESETS = { claude: claudeDriver, codex: codexDriver, cursor: cursorDriver };
 
 /** The recipe's own command for this role, or else its preset. */

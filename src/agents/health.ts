@@ -52,7 +52,7 @@ export async function probeAgent(
 ): Promise<Fault | undefined> {
   if (driver.name === "custom") return undefined;
   const prompt = "Reply with the single word OK.";
-  // As an evaluator with no server it has no tools. It runs beside the baseline, so it must leave the project alone.
+  // As an evaluator with no server it has no tools. The workspace is still being made, so nothing is written there.
   const turn: Turn = { role: "evaluator", label: "probe", prompt, promptFile: "", trustsProject: true, model, signal };
   const untouched: Driver = {
     ...driver,

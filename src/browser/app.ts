@@ -18,7 +18,12 @@ export interface AppHost {
   stopServer(): Promise<void>;
 }
 
-export function createAppHost(session: Session, browser: BrowserHost, chain?: ChainAccess): AppHost {
+/** `onSparePort` leaves the app's usual port to the agent, which may be running a server of its own. */
+export function createAppHost(
+  session: Session,
+  browser: BrowserHost,
+  { chain, onSparePort = false }: { chain?: ChainAccess; onSparePort?: boolean },
+): AppHost {
   let stopping = new AbortController();
   let server: ReturnType<typeof startServer> | undefined;
 
@@ -28,7 +33,7 @@ export function createAppHost(session: Session, browser: BrowserHost, chain?: Ch
       throw new FaultError({ cause: "The recipe does not say how to start the app.", remedy });
     }
     const signal = AbortSignal.any([session.signal, stopping.signal]);
-    server ??= startServer(session, session.recipe.server, chain?.serverEnv ?? {}, signal);
+    server ??= startServer(session, session.recipe.server, { env: chain?.serverEnv ?? {}, onSparePort, signal });
     const [running, chromium] = await Promise.all([server, browser.launch()]);
     if ("result" in running) return running;
     const localStorage = Object.entries(chain?.localStorage ?? {}).map(([name, value]) => ({ name, value }));

@@ -1,9 +1,11 @@
 import { join } from "node:path";
 import { FaultError } from "../core/errors.ts";
 import { errorExcerpt } from "../core/excerpt.ts";
+import { cacheFolder } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
 import type { ProcessResult } from "../process/types.ts";
 import type { Server } from "../recipe/types.ts";
+import { tryLock, waitForLock } from "../state/lock.ts";
 import { portsOwnedBy } from "./listeners.ts";
 import { freePort, isHeld, isLoopback, portOf } from "./port.ts";
 import { findOrigin } from "./server-address.ts";
@@ -31,18 +33,47 @@ export interface RunningServer {
   stop(): Promise<void>;
 }
 
-/** A port that a stranger holds, and that the server will not do without, is thrown as a fault. */
+interface ServerOptions {
+  env: Record<string, string>;
+  onSparePort: boolean;
+  signal: AbortSignal;
+}
+
+/**
+ * A port that a stranger holds, and that the server will not do without, is thrown as a fault. If another command of
+ * the harness's has it, this one waits its turn.
+ */
 export async function startServer(
   session: Session,
   server: Server,
-  env: Record<string, string>,
-  signal: AbortSignal,
+  options: ServerOptions,
 ): Promise<RunningServer | BootFailure> {
+  const wanted = portOf(new URL(server.url));
+  const folder = join(cacheFolder(session.env), "ports", String(wanted));
+  // A home folder that cannot be written to is no reason not to start.
+  const first = await tryLock(folder).catch(() => ({ release: async () => {} }));
+  if (!("release" in first)) {
+    const started = await boot(session, server, { ...options, onSparePort: true }).catch((error: unknown) => {
+      if (!(error instanceof FaultError)) throw error;
+    });
+    if (started) return started;
+    session.emit({ type: "notice", kind: "note", message: `Waiting for another run to finish with port ${wanted}.` });
+  }
+  const lock = "release" in first ? first : await waitForLock(folder, options.signal);
+  const started = await boot(session, server, options).catch((error: unknown) =>
+    lock.release().then(() => Promise.reject(error)),
+  );
+  if ("result" in started) return lock.release().then(() => started);
+  return { ...started, stop: () => started.stop().finally(lock.release) };
+}
+
+async function boot(session: Session, server: Server, options: ServerOptions): Promise<RunningServer | BootFailure> {
+  const { env, onSparePort, signal } = options;
   const began = Date.now();
   const expected = new URL(server.url);
   const wanted = portOf(expected);
   // PORT is set only when it must be: a command that starts two servers would give it to both.
-  const offer = (await isHeld(wanted)) ? { PORT: String(await freePort()) } : undefined;
+  const offer = onSparePort || (await isHeld(wanted)) ? { PORT: String(await freePort()) } : undefined;
   if (offer) expected.port = offer.PORT;
 
   const output = new ServerOutput(server.timeoutMs);
@@ -75,7 +106,7 @@ export async function startServer(
   }
 
   output.finishBuild();
-  if (offer) {
+  if (offer && !onSparePort) {
     const message = `Port ${wanted} is held by another process, which was left alone. The app is at ${url}.`;
     session.emit({ type: "notice", kind: "note", message });
   }

@@ -63,7 +63,7 @@ export function createProgram(): Command {
     "also deploy and check on chain with a test signer",
   );
   judging("validate-semantic", "run EVALUATE on the project as it is").addOption(agent());
-  inWorkspace("status", "show where the latest run is, and list earlier ones").option("--json", "print JSON");
+  inWorkspace("status", "show the running or the latest runs, and list earlier ones").option("--json", "print JSON");
   inWorkspace("report [run]", "locate or open a run's report (default: the latest)")
     .option("--open", "open it in a browser")
     .option("--markdown", "print the summary for a pull request")
@@ -73,7 +73,7 @@ export function createProgram(): Command {
   inWorkspace("reject [reason]", "reject the gate and stop the run");
   withRecipe("skills", "list the skills that the recipe resolves to").option("--json", "print JSON");
   withRecipe("sweep", "return test funds that a crashed run left behind");
-  inWorkspace("prune", "delete old runs' logs, screenshots and traces")
+  inWorkspace("prune", "delete idle workspaces, and old runs' logs, screenshots and traces")
     .option("--keep <n>", "leave this many of the newest runs whole", "3")
     .option("--dry-run", "only say what would go");
   command("migrate [spec]", "bring a recipe with no version to schema 2").option("--dry-run", "show the diff only");

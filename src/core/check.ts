@@ -8,10 +8,10 @@ export interface FileChange {
   kind: "file" | "symlink" | "submodule";
 }
 
-/** What the agent has done to the project since the step began. The new contents are in the working tree. */
+/** What the agent has done to the project since the step began. The new contents are in the check workspace. */
 export interface WorkDiff {
   changes: FileChange[];
-  /** Files that the agent wrote and git ignores. */
+  /** Files and folders that the agent wrote and git ignores. The check workspace lacks them. */
   ignored: string[];
   /** The user's version of each path, in one git call. A path that did not exist is left out. */
   readBase(paths: string[]): Promise<Map<string, Buffer>>;
@@ -27,10 +27,10 @@ export interface Candidate {
   open: readonly OpenFinding[];
   /** Absent in `validate`, where no agent has worked. */
   diff?: WorkDiff;
-  /** The workspace-relative paths that have changed during this check. */
-  edits(): Promise<string[]>;
-  /** Saves them aside, reverts them and lists them. `quiet` leaves that out of the report. */
-  undoEdits(options?: { quiet?: boolean }): Promise<string[]>;
+  /** Puts back the tracked files that the app has written to. */
+  restoreFiles(): Promise<void>;
+  /** Readies the evaluator's own copy of the work. The result undoes the edits to that copy, and lists them. */
+  watchEvaluator(): Promise<() => Promise<string[]>>;
 }
 
 /** The engine's unit of judgement. A stage is a list of these. */

@@ -23,7 +23,10 @@ export interface Link {
   url: string;
 }
 
-/** Paths are absolute unless said otherwise. Events between `attempt.started` and `attempt.finished` belong to it. */
+/**
+ * Paths are absolute unless said otherwise. Events between `attempt.started` and `attempt.finished` belong to that
+ * attempt, except the baseline's, which may run beside the first.
+ */
 export type EventBody =
   /** Once per invocation. `cycle` counts the earlier invocations on this branch. */
   | {
@@ -33,6 +36,8 @@ export type EventBody =
       name: string;
       recipePath: string;
       workspace: string;
+      /** The project's folder in the agent's workspace. Absent where `git` is, and from release 1's events. */
+      agentWorkspace?: string;
       runDir: string;
       agent: string;
       steps: { id: string; title: string }[];

@@ -1,6 +1,17 @@
-import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { dirname, relative, sep } from "node:path";
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { cp, readFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
 
 /**
  * Writes a whole file or nothing, making its folder first. Calls land in the order in which they were made.
@@ -44,10 +55,10 @@ export async function readText(path: string): Promise<string | undefined> {
   return bytes && new TextDecoder().decode(bytes);
 }
 
-/** Reads a JSON file that the harness wrote. */
+/** Reads a JSON file that the harness wrote. One that a power cut left empty or zero-filled counts as missing. */
 export async function readState<State>(path: string): Promise<State | undefined> {
   const text = await readText(path);
-  return text ? (JSON.parse(text) as State) : undefined;
+  return text?.endsWith("\n") && !text.includes("\0") ? (JSON.parse(text) as State) : undefined;
 }
 
 export async function writeState(path: string, state: unknown, mode?: number): Promise<void> {
@@ -57,4 +68,27 @@ export async function writeState(path: string, state: unknown, mode?: number): P
 /** A relative path with forward slashes on every platform. */
 export function relativePath(from: string, to: string): string {
   return relative(from, to).split(sep).join("/");
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const relative = relativePath(folder, path);
+  return relative !== ".." && !relative.startsWith("../") && !isAbsolute(relative);
+}
+
+/** Copies a file that is about to be reverted into `saveTo`, even if its path leads out of `folder`. */
+export async function saveAside(folder: string, path: string, saveTo: string): Promise<void> {
+  const copy = join(saveTo, path.replace(/(^|\/)\.\.(?=\/)/g, "$1_up"));
+  await cp(join(folder, path), copy, { recursive: true, verbatimSymlinks: true }).catch(ifMissing);
+}
+
+/** The harness's folder among the user's caches. */
+export function cacheFolder(env: Readonly<Record<string, string | undefined>>): string {
+  return join(env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(env.HOME || homedir(), ".cache"), "hedera-harness");
+}
+
+/** The bytes at or below a path. Links are never followed. Synchronous calls are several times faster at this. */
+export function sizeOf(path: string): number {
+  const stats = unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
+  if (!stats?.isDirectory()) return stats?.size ?? 0;
+  return (unlessMissing(() => readdirSync(path)) ?? []).reduce((sum, name) => sum + sizeOf(`${path}${sep}${name}`), 0);
 }

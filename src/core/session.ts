@@ -8,14 +8,16 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 export interface Session {
   mode: Mode;
   recipe: Recipe;
-  /** The project under test, and every command's working directory. */
+  /** The project's folder, in the user's checkout or in one of a run's workspaces. Every command runs in it. */
   workspace: string;
-  /** This run's artifacts. The agent can delete the folder at any time, so write with `writeArtifact`. */
+  /** This run's artifacts. The user can delete the folder at any time, so write with `writeArtifact`. */
   runDir: string;
   /** Private state of this workspace, shared by its runs and out of reach of `git clean`. */
   stateDir: string;
   /** Private state of this run, likewise. */
   runStateDir: string;
+  /** Where it is noted what has been installed in `workspace`. */
+  installsDir: string;
   /** The caller's environment, secrets included. Children get theirs from the supervisor. */
   env: Environment;
   supervisor: Supervisor;

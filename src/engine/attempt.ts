@@ -1,20 +1,19 @@
 import { FaultError } from "../core/errors.ts";
 import type { Finding, OpenFinding } from "../core/outcome.ts";
-import { type Handicap, judge, stageTracker } from "./checks.ts";
+import { runChecks, type SkipPolicy, stageTracker } from "./checks.ts";
 import { verdictOf } from "./ledger.ts";
-import type { Attempt, Ports, Verdict } from "./ports.ts";
+import type { Attempt, Checkpoint, Ports, Verdict } from "./ports.ts";
 
-export interface AttemptResult extends Verdict {
-  fingerprint: string;
+export interface AttemptResult extends Verdict, Pick<Checkpoint, "fingerprint" | "branchMoved"> {
   /** The agent left the work as the previous attempt had it. */
   unchanged: boolean;
   /** A failure that the agent was asked to fix came back. */
   repeated: boolean;
   /** A check that takes real time has failed on this very work. */
-  disproved: boolean;
+  alreadyFailed: boolean;
 }
 
-const NO_CHANGE: Finding = {
+export const NO_CHANGE: Finding = {
   id: "no-change",
   category: "agent",
   message: "No change: the project is as it was, so nothing of the brief has been built.",
@@ -25,34 +24,34 @@ export async function runAttempt(ports: Ports, attempt: Attempt, previous?: Atte
   const { step, number, kind } = attempt;
   const startedAt = Date.now();
   const findings = kind === "recheck" ? [] : await generate(ports, attempt);
-  const work = await ports.inspect(attempt);
+  const work = await ports.collectWork(attempt);
   const unchanged = work.fingerprint === previous?.fingerprint;
-  const alreadyDisproved = unchanged && previous.disproved;
+  const knownToFail = unchanged && previous.alreadyFailed;
   const empty = work.empty && !step.mayChangeNothing;
 
-  let handicap: Handicap | undefined;
-  if (findings.length > 0) handicap = { skips: "slow", reason: "GENERATE failed" };
-  if (empty) handicap = { skips: "all but instant", reason: "nothing was changed" };
-  if (alreadyDisproved) handicap = { skips: "all but instant", reason: "the repair changed nothing" };
+  let skip: SkipPolicy | undefined;
+  if (findings.length > 0) skip = { checks: "slow", reason: "GENERATE failed" };
+  if (empty) skip = { checks: "all but instant", reason: "nothing was changed" };
+  if (knownToFail) skip = { checks: "all but instant", reason: "the repair changed nothing" };
 
-  const trial = await ports.openTrial(attempt);
-  const judgement = await judge(trial, ports, handicap);
-  const own = [...findings, ...(empty ? [NO_CHANGE] : [])];
-  judgement.findings.unshift(...own.map((finding): OpenFinding => ({ ...finding, check: "generate" })));
-  const verdict = verdictOf(attempt.open, judgement, trial.checks);
+  const { run, known } = await ports.openChecks(attempt, [...findings, ...(empty ? [NO_CHANGE] : [])]);
+  const results = await runChecks(run, ports, skip);
+  results.findings.unshift(...known.map((finding): OpenFinding => ({ ...finding, check: "generate" })));
+  const verdict = verdictOf(attempt.open, results, run.checks);
 
-  const { fingerprint, ...commits } = await ports.checkpoint(attempt, verdict);
+  const { fingerprint, branchMoved, ...commits } = await ports.checkpoint(attempt, verdict);
   const durationMs = Date.now() - startedAt;
   ports.emit({ type: "attempt.finished", step: step.id, attempt: number, ...verdict, ...commits, durationMs });
 
-  const costly = new Set(trial.checks.filter(({ cost }) => cost !== "instant").map(({ id }) => id));
+  const costly = new Set(run.checks.filter(({ cost }) => cost !== "instant").map(({ id }) => id));
   const added = new Set(verdict.added);
   return {
     ...verdict,
     fingerprint,
+    branchMoved,
     unchanged,
-    repeated: unchanged || judgement.findings.some(({ id }) => !added.has(id)),
-    disproved: alreadyDisproved || judgement.findings.some(({ check }) => costly.has(check)),
+    repeated: unchanged || results.findings.some(({ id }) => !added.has(id)),
+    alreadyFailed: knownToFail || results.findings.some(({ check }) => costly.has(check)),
   };
 }
 

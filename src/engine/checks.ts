@@ -2,82 +2,82 @@ import type { Check } from "../core/check.ts";
 import { FaultError, faultOf } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import type { OpenFinding, Outcome, Stage } from "../core/outcome.ts";
-import { type Channel, Halt, type Trial } from "./ports.ts";
+import { type Channel, type CheckRun, Halt } from "./ports.ts";
 
-export interface Judgement {
+export interface CheckResults {
   findings: OpenFinding[];
   /** The checks that ran to their end on the final tree. */
-  settled: Set<string>;
+  completed: Set<string>;
 }
 
 /** What is already known to be wrong when the checks begin, and so which of them are not worth their time. */
-export interface Handicap {
-  skips: "slow" | "all but instant";
+export interface SkipPolicy {
+  checks: "slow" | "all but instant";
   reason: string;
 }
 
 /** Runs the checks in order until all of them have seen the same tree. A fault is thrown. */
-export async function judge(trial: Trial, channel: Channel, given?: Handicap): Promise<Judgement> {
+export async function runChecks(run: CheckRun, channel: Channel, given?: SkipPolicy): Promise<CheckResults> {
   const stages = stageTracker(channel.emit);
   const rewriters = new Set<string>();
-  const round = async (): Promise<Judgement | "again"> => {
-    const judgement: Judgement = { findings: [], settled: new Set() };
-    let handicap = given;
-    for (const check of trial.checks) {
+  const round = async (): Promise<CheckResults | "again"> => {
+    const results: CheckResults = { findings: [], completed: new Set() };
+    let skip = given;
+    for (const check of run.checks) {
       channel.signal.throwIfAborted();
       if (check.rewrites === "keep-once" && rewriters.has(check.id)) {
-        judgement.settled.add(check.id);
-      } else if (handicap && isSkipped(check, handicap)) {
+        results.completed.add(check.id);
+      } else if (skip && isSkipped(check, skip)) {
         if (check.shortcut) continue;
-        const skipped = { result: "skipped", reason: handicap.reason, durationMs: 0 } as const;
+        const skipped = { result: "skipped", reason: skip.reason, durationMs: 0 } as const;
         channel.emit({ type: "check.finished", check: check.id, stage: check.stage, findings: [], ...skipped });
       } else {
         stages.enter(check.stage);
-        const outcome = await runCheck(check, trial, channel);
+        const outcome = await runCheck(check, run, channel);
         // A check that rewrites the tree every time, with a timestamp say, is kept once and undone after that.
-        const keep = outcome.kind === "pass" && !handicap && !!check.rewrites && !rewriters.has(check.id);
+        const keep = outcome.kind === "pass" && !skip && !!check.rewrites && !rewriters.has(check.id);
         const idle = check.cost === "instant" || (check.blocking && outcome.kind === "pass" && outcome.skipped);
-        if (!idle && (await trial.settle(check, keep))) {
+        if (!idle && (await run.keepOrRevert(check, keep))) {
           rewriters.add(check.id);
           return "again";
         }
-        if (outcome.kind === "pass" || !outcome.partial) judgement.settled.add(check.id);
+        if (outcome.kind === "pass" || !outcome.partial) results.completed.add(check.id);
         if (outcome.kind === "findings") {
           stages.mark("findings");
-          judgement.findings.push(
+          results.findings.push(
             ...outcome.findings.map((finding) => ({ ...finding, check: check.standsFor ?? check.id })),
           );
-          const blocks = check.cost === "instant" || check.blocking || handicap?.skips === "all but instant";
-          handicap = { skips: blocks ? "all but instant" : "slow", reason: handicap?.reason ?? `${check.id} failed` };
+          const blocks = check.cost === "instant" || check.blocking || skip?.checks === "all but instant";
+          skip = { checks: blocks ? "all but instant" : "slow", reason: skip?.reason ?? `${check.id} failed` };
         }
       }
     }
-    return judgement;
+    return results;
   };
 
   try {
     for (;;) {
-      const judgement = await round();
-      if (judgement !== "again") return judgement;
+      const results = await round();
+      if (results !== "again") return results;
     }
   } catch (error) {
     stages.mark("fault");
     throw error;
   } finally {
     stages.leave();
-    await trial.close();
+    await run.close();
   }
 }
 
-function isSkipped(check: Check, handicap: Handicap): boolean {
-  return check.cost === "slow" || (check.cost === "quick" && handicap.skips === "all but instant");
+function isSkipped(check: Check, skip: SkipPolicy): boolean {
+  return check.cost === "slow" || (check.cost === "quick" && skip.checks === "all but instant");
 }
 
-async function runCheck(check: Check, trial: Trial, channel: Channel): Promise<Exclude<Outcome, { kind: "fault" }>> {
+async function runCheck(check: Check, run: CheckRun, channel: Channel): Promise<Exclude<Outcome, { kind: "fault" }>> {
   const { emit, signal } = channel;
   const startedAt = Date.now();
   emit({ type: "check.started", check: check.id, stage: check.stage });
-  const outcome = await check.run(trial.candidate()).catch((error: unknown): Outcome => {
+  const outcome = await check.run(run.candidate()).catch((error: unknown): Outcome => {
     if (error instanceof Halt) throw error;
     return { kind: "fault", fault: faultOf(error) };
   });

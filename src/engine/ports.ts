@@ -2,7 +2,7 @@ import type { Candidate, Check } from "../core/check.ts";
 import type { Fault } from "../core/errors.ts";
 import type { AttemptKind, Emit, RunResult } from "../core/events.ts";
 import type { Gate, GateAnswer, GateMoment } from "../core/gate.ts";
-import type { OpenFinding, Outcome } from "../core/outcome.ts";
+import type { Finding, OpenFinding, Outcome } from "../core/outcome.ts";
 import type { Step } from "../core/step.ts";
 
 export interface Attempt {
@@ -18,20 +18,37 @@ export interface Attempt {
   guidance?: string;
 }
 
-/** Where a step stands before this invocation works on it. */
-export interface Standing {
+/** Where this invocation takes up a step. */
+export interface ResumePoint {
   /** The attempt to begin with. Absent when the step is delivered. */
   next?: AttemptKind;
   open: OpenFinding[];
 }
 
-/** The checks of one attempt, and their hold on the tree. */
-export interface Trial {
+/** What an agent's turn has left to judge. */
+export interface WorkSummary {
+  /** Equal fingerprints mean the same work. */
+  fingerprint: string;
+  /** The step has changed nothing so far. */
+  empty: boolean;
+}
+
+/** The checks of one attempt, and the tree that they run on. */
+export interface CheckRun {
   checks: Check[];
   candidate(): Candidate;
-  /** Keeps or undoes what the check did to the tree, and says whether the tree is now a different one. */
-  settle(check: Check, keep: boolean): Promise<boolean>;
+  /** Keeps or reverts what the check did to the tree, and says whether the tree is now a different one. */
+  keepOrRevert(check: Check, keep: boolean): Promise<boolean>;
   close(): Promise<void>;
+}
+
+export interface Checkpoint {
+  commit: string;
+  parent: string;
+  /** Of the work as the checks left it. */
+  fingerprint: string;
+  /** The user committed on the branch while the checks ran, and nothing has judged that yet. */
+  branchMoved: boolean;
 }
 
 export interface Verdict {
@@ -60,12 +77,12 @@ export interface Ports extends Channel {
   maxAttempts: number;
   firstAttempt: number;
   models: { main?: string; fix?: string };
-  standing(step: Step): Promise<Standing>;
+  resumePoint(step: Step): Promise<ResumePoint>;
   generate(attempt: Attempt): Promise<Outcome>;
-  /** Equal fingerprints mean the same work. `empty`: the step has changed nothing so far. */
-  inspect(attempt: Attempt): Promise<{ fingerprint: string; empty: boolean }>;
-  openTrial(attempt: Attempt): Promise<Trial>;
-  checkpoint(attempt: Attempt, verdict: Verdict): Promise<{ commit: string; parent: string; fingerprint: string }>;
+  collectWork(attempt: Attempt): Promise<WorkSummary>;
+  /** Also gives the findings that were known before any check, with what else can be said of them. */
+  openChecks(attempt: Attempt, known: Finding[]): Promise<{ run: CheckRun; known: Finding[] }>;
+  checkpoint(attempt: Attempt, verdict: Verdict): Promise<Checkpoint>;
   consult(moment: GateMoment): Promise<GateAnswer>;
 }
 

@@ -31,11 +31,11 @@ async function runStep(ports: Ports, progress: Progress, step: Step, index: numb
     if (failure) throw new Halt({ result: "failed", reason: failure });
   };
 
-  const standing = await ports.standing(step);
-  progress.open = standing.open;
-  if (standing.next) {
+  const start = await ports.resumePoint(step);
+  progress.open = start.open;
+  if (start.next) {
     const { guidance } = await passGate(ports, { at: "before-step", step });
-    await work(guidance && standing.next === "recheck" ? "continue" : standing.next, guidance);
+    await work(guidance && start.next === "recheck" ? "continue" : start.next, guidance);
   } else {
     ports.emit({ type: "step.finished", step: step.id, index, result: "already-delivered" });
   }
@@ -69,7 +69,11 @@ async function deliver(
     const attempt = { number, kind, step, model, fresh, open: progress.open, guidance };
     const result = await runAttempt(ports, attempt, previous);
     progress.open = result.open;
-    if (result.passed) return undefined;
+    if (result.passed && !result.branchMoved) return undefined;
+    if (result.passed) {
+      [kind, previous, escalated] = ["recheck", undefined, false];
+      continue;
+    }
 
     const answer = await passGate(ports, { at: "after-attempt", step, findings: result.open });
     // A person's answer changes the task, so the count starts again.

@@ -1,12 +1,39 @@
-import { rm } from "node:fs/promises";
-import { join } from "node:path";
-import { writeArtifact } from "../core/files.ts";
+import type { AttemptKind } from "../core/events.ts";
+import type { GateDecision } from "../core/gate.ts";
+import type { Finding } from "../core/outcome.ts";
 import { oneLine } from "../core/text.ts";
 import type { Repo } from "./repo.ts";
-import { applyChanges, stageChanges, type TreeChange } from "./trees.ts";
+import { applyChanges, revertPaths, type TreeChange } from "./trees.ts";
 
 /** Keys are without the `Harness-` prefix that they carry in the message. */
-export type Trailers = Record<string, string>;
+export interface Trailers {
+  /** The run's branch, and the commit and branch that it began from. */
+  Run?: string;
+  Base?: string;
+  /** The commit's own tree. An amend or a rebase keeps the message, and shows by this. */
+  Tree?: string;
+
+  /** On a checkpoint. `Brief` and `Checks` are hashes of the brief, and of the recipe's files that git ignores. */
+  Recipe?: string;
+  Step?: string;
+  Attempt?: string;
+  Kind?: AttemptKind;
+  Verdict?: "passed" | "failed";
+  Brief?: string;
+  Checks?: string;
+  Tampered?: "yes";
+  /** The commit that the agent started from, if the user has since committed to a file that it changed too. */
+  Joined?: string;
+
+  /** On a commit that is nobody's work: the set-up, or `proofs`, `plan <id>` and `conflict-<id>`. */
+  Setup?: "recipe" | "baseline";
+  Record?: string;
+
+  /** On a person's decision. */
+  Gate?: string;
+  Decision?: GateDecision["kind"];
+  "Gate-Commit"?: string;
+}
 
 export interface Commit {
   sha: string;
@@ -22,7 +49,7 @@ export interface Commit {
 export interface CommitText {
   subject: string;
   body?: string;
-  trailers: Trailers;
+  trailers?: Trailers;
 }
 
 /** The commits that `git log` selects with these arguments, newest first. */
@@ -43,10 +70,10 @@ export async function readLog(repo: Repo, selection: string[]): Promise<Commit[]
     });
 }
 
-/** Every commit of the harness's in HEAD's history that has not been reverted, newest first. */
-export async function harnessCommits(repo: Repo): Promise<Commit[]> {
+/** Every commit of the harness's in the history of `tip` that has not been reverted, newest first. */
+export async function harnessCommits(repo: Repo, tip: string): Promise<Commit[]> {
   const reverted = new Set<string>();
-  return (await readLog(repo, ["--grep=^Harness-", "--grep=^This reverts commit", "HEAD"])).filter((commit) => {
+  return (await readLog(repo, ["--grep=^Harness-", "--grep=^This reverts commit", tip])).filter((commit) => {
     if (reverted.has(commit.sha)) return false;
     for (const [, sha = ""] of commit.message.matchAll(/^This reverts commit ([0-9a-f]+)/gm)) reverted.add(sha);
     return Object.keys(commit.trailers).length > 0;
@@ -56,43 +83,43 @@ export async function harnessCommits(repo: Repo): Promise<Commit[]> {
 export const trailerValue = (text: string): string => oneLine(text, 4000);
 
 /** Makes a commit object and moves no branch. Plumbing runs no hook and asks for no signature. */
-export function createCommit(repo: Repo, tree: string, parent: string, text: CommitText): Promise<string> {
-  // An amend or a rebase keeps the message, so the message names the tree that it speaks of.
-  const bound = text.trailers.Run ? { ...text.trailers, Tree: tree } : text.trailers;
-  const trailers = Object.entries(bound).map(([key, value]) => `Harness-${key}: ${trailerValue(value)}`);
+export function createCommit(repo: Repo, tree: string, parents: string[], text: CommitText): Promise<string> {
+  const trailers = Object.entries({ ...text.trailers, Tree: text.trailers?.Run && tree }).flatMap(([key, value]) =>
+    value ? `Harness-${key}: ${trailerValue(value)}` : [],
+  );
   const message = [oneLine(text.subject), text.body, trailers.join("\n")].filter(Boolean).join("\n\n");
-  return repo.git(["commit-tree", tree, "-p", parent], { input: `${message.replaceAll("\0", "")}\n` });
+  const input = `${message.replaceAll("\0", "")}\n`;
+  return repo.git(["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])], { input });
 }
 
-/** Moves the current branch, unless someone else has moved it since `from`. */
-export async function moveHead(repo: Repo, from: string, to: string): Promise<void> {
-  await repo.git(["update-ref", "-m", "hedera-harness", "HEAD", to, from]);
-}
-
-/**
- * Commits the harness's own files (workspace-relative; `null` deletes) on top of HEAD, and nothing else that is in
- * the working tree. With no files, the commit only records its message.
- */
-export async function commitRecords(
+/** A new tree: that of `commit`, with these workspace-relative files. `null` deletes. */
+export async function withFiles(
   repo: Repo,
-  record: CommitText & { files?: Iterable<readonly [string, string | Buffer | null]> },
+  commit: string,
+  files: Iterable<readonly [string, string | Buffer | null]>,
 ): Promise<string> {
-  const parent = await repo.head();
   const changes: TreeChange[] = [];
-  for (const [file, content] of record.files ?? []) {
+  for (const [file, input] of files) {
     const path = repo.toRepoPath(file);
-    if (content === null) {
-      await rm(join(repo.root, path), { force: true });
-      changes.push({ path, status: "deleted", kind: "file", mode: "0", object: "0".repeat(parent.length) });
+    if (input === null) {
+      changes.push({ path, status: "deleted", kind: "file", mode: "0", object: "0".repeat(commit.length) });
     } else {
-      await writeArtifact(join(repo.root, path), content);
-      const object = await repo.git(["hash-object", "-w", "--", path]);
+      const object = await repo.git(["hash-object", "-w", "--stdin", `--path=${path}`], { input });
       changes.push({ path, status: "modified", kind: "file", mode: "100644", object });
     }
   }
-  const tree = await applyChanges(repo, parent, changes);
-  const commit = await createCommit(repo, tree, parent, record);
-  await moveHead(repo, parent, commit);
-  await stageChanges(repo, changes);
-  return commit;
+  return applyChanges(repo, commit, changes);
+}
+
+/** A new tree: `tree`, with the parent's version of every path that a finding keeps out of history. */
+export async function withoutWithheld(
+  repo: Repo,
+  tree: string,
+  parent: string,
+  findings: readonly Finding[],
+): Promise<string> {
+  const withheld = new Set(findings.flatMap(({ withhold = [] }) => withhold).map(repo.toRepoPath));
+  const isWithheld = (path: string): boolean =>
+    withheld.has(path) || (path.includes("/") && isWithheld(path.slice(0, path.lastIndexOf("/"))));
+  return withheld.size > 0 ? revertPaths(repo, tree, parent, isWithheld) : tree;
 }

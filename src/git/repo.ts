@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { operatorSecretNames } from "../chain/secret-names.ts";
@@ -5,10 +6,9 @@ import { Refusal } from "../core/errors.ts";
 import { relativePath } from "../core/files.ts";
 import type { Environment } from "../core/session.ts";
 import { sha256 } from "../core/text.ts";
-import { type GitResult, git, tryGit } from "../process/git.ts";
+import { type GitOptions, type GitResult, git, tryGit } from "../process/git.ts";
 
-export interface GitCall {
-  input?: string;
+export interface GitCall extends Partial<Pick<GitOptions, "cwd" | "input" | "config">> {
   env?: Record<string, string>;
 }
 
@@ -20,6 +20,10 @@ export interface Repo {
   /** Differs from `gitDir` in a linked worktree. */
   commonDir: string;
   stateDir: string;
+  /** Its settings when it was opened, by lower-case key. */
+  config: ReadonlyMap<string, string>;
+  /** Another repository or worktree, with the same environment. */
+  open(folder: string): Promise<Repo | undefined>;
   git(args: string[], call?: GitCall): Promise<string>;
   tryGit(args: string[], call?: GitCall): Promise<GitResult>;
   head(): Promise<string>;
@@ -31,7 +35,7 @@ export interface Repo {
 }
 
 /** Left over when the harness is started from a git hook, and wrong for any other repository. */
-const LOCATING_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
+export const LOCATING_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
 
 /** Settings that decide what a commit holds. They keep the value they had at the start, whatever the agent sets. */
 const PINNED_DEFAULTS = {
@@ -41,28 +45,34 @@ const PINNED_DEFAULTS = {
   "user.email": "hedera-harness@local",
 };
 
-/** The repository around `folder`, if there is one. */
-export async function findRepo(folder: string, callerEnv: Environment): Promise<Repo | undefined> {
+/** The repository around `folder`, if there is one. `separateGitDir` names one that is kept elsewhere. */
+export async function findRepo(
+  folder: string,
+  callerEnv: Environment,
+  separateGitDir?: string,
+): Promise<Repo | undefined> {
   const workspace = await realpath(folder).catch(() => {
     throw new Refusal(`There is no folder ${folder}.`);
   });
   // Git runs the project's filters, which have no use for these.
   const secret = new Set([...operatorSecretNames(undefined), "LITTLE_SKILLS_GIT_TOKEN"]);
   const inherited = Object.entries(callerEnv).filter(([name]) => !LOCATING_VARIABLES.test(name) && !secret.has(name));
-  const env = Object.fromEntries(inherited);
-  const [located, config] = await Promise.all([
+  const located = separateGitDir && { GIT_DIR: separateGitDir, GIT_WORK_TREE: workspace };
+  const env = { ...Object.fromEntries(inherited), ...located };
+  const [found, settings] = await Promise.all([
     tryGit(["rev-parse", "--show-toplevel", "--absolute-git-dir", "--git-common-dir"], { cwd: workspace, env }),
     tryGit(["config", "--list", "-z"], { cwd: workspace, env }),
   ]);
-  if (/dubious ownership/.test(located.stderr)) throw new Refusal(located.stderr);
-  if (!located.ok) return undefined;
+  if (/dubious ownership/.test(found.stderr)) throw new Refusal(found.stderr);
+  if (!found.ok) return undefined;
 
-  const [root = "", gitDir = "", commonDir = ""] = located.stdout
+  const [root = "", gitDir = "", commonDir = ""] = found.stdout
     .toString()
     .split("\n")
     .map((path) => resolve(workspace, path));
-  const pinned = pinSettings(config.stdout.toString(), env);
-  const options = (call?: GitCall) => ({ cwd: root, env: { ...env, ...pinned, ...call?.env }, input: call?.input });
+  const config = new Map(splitZ(settings.stdout.toString()).map((entry) => entry.split("\n", 2) as [string, string]));
+  const pinned = pinSettings(new Map(config), env);
+  const options = (call?: GitCall): GitOptions => ({ cwd: root, ...call, env: { ...env, ...pinned, ...call?.env } });
   const subfolder = relativePath(root, workspace);
   const repo: Repo = {
     root,
@@ -70,6 +80,8 @@ export async function findRepo(folder: string, callerEnv: Environment): Promise<
     gitDir,
     commonDir,
     stateDir: join(gitDir, "hedera-harness", subfolder ? sha256(subfolder).slice(0, 12) : "root"),
+    config,
+    open: (other) => findRepo(other, callerEnv).catch(() => undefined),
     git: (args, call) => git(args, options(call)),
     tryGit: (args, call) => tryGit(args, options(call)),
     head: () => repo.git(["rev-parse", "--verify", "HEAD"]),
@@ -88,8 +100,27 @@ export async function openRepo(workspace: string, env: Environment): Promise<Rep
   );
 }
 
-function pinSettings(configList: string, env: Environment): Record<string, string> {
-  const configured = new Map(splitZ(configList).map((entry) => entry.split("\n", 2) as [string, string]));
+const OPERATIONS = {
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+  MERGE_HEAD: "merge",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+  BISECT_LOG: "bisect",
+};
+
+export function unfinishedOperation(repo: Repo): string | undefined {
+  return Object.entries(OPERATIONS).find(([marker]) => existsSync(join(repo.gitDir, marker)))?.[1];
+}
+
+/** The object that a name stands for, if the repository has it. */
+export async function resolveRevision(repo: Repo, name: string): Promise<string | undefined> {
+  return (
+    (await repo.tryGit(["rev-parse", "--verify", "--quiet", `${name}^{object}`])).stdout.toString().trim() || undefined
+  );
+}
+
+function pinSettings(configured: Map<string, string>, env: Environment): Record<string, string> {
   const userIgnore = join(env.XDG_CONFIG_HOME ?? join(env.HOME ?? env.USERPROFILE ?? "", ".config"), "git");
   const defaults = {
     ...PINNED_DEFAULTS,

@@ -1,9 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { type Fault, Refusal } from "../core/errors.ts";
-import { unfinishedOperation } from "../workspace/checkout.ts";
+import { type CommitText, createCommit, withFiles } from "./commits.ts";
+import { fastForward } from "./fast-forward.ts";
+import { replayEdits } from "./merge.ts";
 import type { Repo } from "./repo.ts";
 
-export function newRunBranch(slug: string): string {
+export function newBranchName(slug: string): string {
   return `harness/run-${slug}-${randomBytes(3).toString("hex")}`;
 }
 
@@ -12,53 +13,79 @@ export function slugOfBranch(branch: string | undefined): string | undefined {
   return branch?.match(/^harness\/(?:run|extend)-(.+)-[^-]+$/)?.[1];
 }
 
-/** Checks out a local branch, or makes it from the remote one of that name. */
-export async function switchTo(repo: Repo, branch: string): Promise<void> {
-  const result = await repo.tryGit(["switch", "--quiet", "--", branch]);
-  if (!result.ok) {
-    throw new Refusal(
-      `Cannot continue ${branch}: ${result.stderr}\nList run branches with: git branch --all --list "*harness/*"`,
-    );
-  }
-}
+/**
+ * A run's history, addressed by name and never through HEAD, since the user may be anywhere. Each commit goes first to
+ * a ref of the run's own, which is deleted once the branch has caught up with it.
+ */
+export class RunBranch {
+  readonly ownRef: string;
+  /** Stands in for the branch if the user deletes it during the run. */
+  private lastTip: string | undefined;
 
-/** Each branch's commit, less the branches that a worktree has checked out: their owners may move them. */
-export async function idleBranches(repo: Repo): Promise<Record<string, string>> {
-  const format = "--format=%(refname:lstrip=2) %(objectname)%(if)%(worktreepath)%(then) busy%(end)";
-  const rows = (await repo.git(["for-each-ref", format, "refs/heads"])).split("\n").map((row) => row.split(" "));
-  return Object.fromEntries(rows.filter((row) => row.length === 2));
-}
+  /** `leftovers`: see `fastForward`. */
+  constructor(
+    readonly repo: Repo,
+    readonly name: string,
+    private readonly leftovers?: string,
+  ) {
+    this.ownRef = `refs/${name}/tip`;
+  }
 
-/** Why nothing can be committed, if the agent has left the run branch or touched another one. */
-export async function branchFault(
-  repo: Repo,
-  branch: string,
-  idle: Record<string, string>,
-): Promise<Fault | undefined> {
-  const [current, now] = await Promise.all([repo.branch(), idleBranches(repo)]);
-  const operation = unfinishedOperation(repo);
-  const causes: string[] = [];
-  const remedies: string[] = [];
-  if (operation) {
-    causes.push(`left a ${operation} unfinished`);
-    remedies.push(`git ${operation} ${operation === "bisect" ? "reset" : "--abort"}`);
+  /** The run's newest commit. If the run and the user have both committed since the branch last caught up, it merges. */
+  async tip(): Promise<string> {
+    const { branch, own } = await this.refs();
+    this.lastTip = own && branch ? await this.merged(own, branch) : (own ?? branch ?? this.lastTip);
+    return this.lastTip ?? this.repo.head();
   }
-  if (current !== branch) {
-    causes.push(current ? `switched to ${current}` : "detached HEAD");
-    remedies.push(`git switch ${branch}`);
+
+  /** Adds commits that were made on an earlier `tip`. */
+  async advance(commit: string): Promise<void> {
+    await this.repo.git(["update-ref", this.ownRef, commit]);
+    this.lastTip = commit;
+    await this.catchUp();
   }
-  for (const [name, was] of Object.entries(idle)) {
-    if (now[name] === was) continue;
-    const tip = (await repo.tryGit(["rev-parse", "--verify", "--quiet", `refs/heads/${name}`])).stdout
-      .toString()
-      .trim();
-    if (tip === was || (tip && !now[name] && name !== current)) continue;
-    causes.push(tip ? `moved ${name} to ${tip.slice(0, 7)}` : `deleted ${name}`);
-    remedies.push(`git branch --force ${name} ${was.slice(0, 12)}`);
+
+  /** Commits the harness's own files (workspace-relative; `null` deletes). With none, it only records its message. */
+  async commitFiles(text: CommitText, files: Iterable<readonly [string, string | Buffer | null]> = []): Promise<void> {
+    const parent = await this.tip();
+    const trailers = { Run: this.name, ...text.trailers };
+    const tree = await withFiles(this.repo, parent, files);
+    await this.advance(await createCommit(this.repo, tree, [parent], { ...text, trailers }));
   }
-  if (causes.length === 0) return undefined;
-  return {
-    cause: `The agent ${causes.join(", and ")}. Nothing was committed.`,
-    remedy: `Put things back, then run again to continue: ${remedies.join(" && ")}`,
-  };
+
+  /** Brings the branch up to the run's newest commit, and says whether it is there. */
+  async catchUp(): Promise<boolean> {
+    const { repo, name, leftovers } = this;
+    const { branch: from, own, checkedOutAt } = await this.refs();
+    const to = own && from ? await this.merged(own, from) : (own ?? from ?? this.lastTip);
+    if (to && !from) await repo.git(["update-ref", `refs/heads/${name}`, to, ""]);
+    if (to && from && to !== from) {
+      const checkout = checkedOutAt && checkedOutAt !== repo.root ? await repo.open(checkedOutAt) : undefined;
+      if (!(await fastForward(checkout ?? repo, { branch: name, from, to, leftovers }))) return false;
+    }
+    if (own) await repo.git(["update-ref", "-d", this.ownRef]);
+    return true;
+  }
+
+  private async merged(own: string, branch: string): Promise<string> {
+    const { repo } = this;
+    const fork = await repo.git(["merge-base", own, branch]);
+    if (fork === own || fork === branch) return fork === own ? branch : own;
+    const tree = await replayEdits(repo, own, fork, branch);
+    const merge = await createCommit(repo, tree, [own, branch], { subject: "harness: merge your commits" });
+    await repo.git(["update-ref", this.ownRef, merge]);
+    return merge;
+  }
+
+  private async refs(): Promise<{ branch?: string; own?: string; checkedOutAt?: string }> {
+    const names = [`refs/heads/${this.name}`, this.ownRef];
+    const listed = await this.repo.git([
+      "for-each-ref",
+      "--format=%(refname)%00%(objectname)%00%(worktreepath)",
+      ...names,
+    ]);
+    const rows = listed.split("\n").map((row) => row.split("\0"));
+    const [branch, own] = names.map((name) => rows.find(([ref]) => ref === name));
+    return { branch: branch?.[1], own: own?.[1], checkedOutAt: branch?.[2] };
+  }
 }

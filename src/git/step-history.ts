@@ -27,8 +27,8 @@ export function deliveryOf(commits: readonly Commit[], step: Step, slug?: string
 }
 
 /** Whether the commit was rewritten, or anything but the harness's own bookkeeping has been committed since. */
-export async function changedSince(repo: Repo, commit: Commit): Promise<boolean> {
-  const later = await readLog(repo, ["--max-count=200", `${commit.sha}..HEAD`]);
+export async function changedSince(repo: Repo, commit: Commit, tip: string): Promise<boolean> {
+  const later = await readLog(repo, ["--max-count=200", `${commit.sha}..${tip}`]);
   return (
     [commit, ...later].some(({ tree, trailers }) => tree !== trailers.Tree) ||
     later.some(({ trailers }) => trailers.Verdict || trailers.Setup || trailers.Record?.startsWith("conflict"))
@@ -42,11 +42,11 @@ export interface StepBase {
   trusted: string;
 }
 
-export async function stepBase(repo: Repo, baseSha: string): Promise<StepBase> {
-  const log = await readLog(repo, ["--first-parent", "--max-count=1000", "HEAD"]);
+export async function stepBase(repo: Repo, tip: string, baseSha: string): Promise<StepBase> {
+  const log = await readLog(repo, ["--first-parent", "--max-count=1000", tip]);
   const unverified = await ownAndInherited(repo, sinceLastPass(log), baseSha);
   const oldestFailure = unverified.findLastIndex(({ trailers }) => trailers.Verdict);
-  const start = unverified[oldestFailure]?.parent ?? (await repo.head());
+  const start = unverified[oldestFailure]?.parent ?? tip;
   let trusted = start;
   for (const { sha, parent = sha, trailers } of unverified.slice(0, oldestFailure + 1).reverse()) {
     if (!trailers.Verdict) trusted = await replayEdits(repo, trusted, parent, sha);

@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { FileChange } from "../core/check.ts";
+import type { FileChange, WorkDiff } from "../core/check.ts";
 import { type GitCall, joinZ, type Repo, splitZ } from "./repo.ts";
 
 /** A path that differs between two trees, with its entry in the second. The path is relative to the repository. */
@@ -30,23 +30,53 @@ export function parseRawDiff(output: string): TreeChange[] {
   return changes;
 }
 
-/** Writes entries into the index that `env` names, or else into the user's. */
-export async function stageChanges(repo: Repo, changes: readonly TreeChange[], env?: GitCall["env"]): Promise<void> {
+/** Writes entries into the index that `env` names. */
+export async function stageChanges(repo: Repo, changes: readonly TreeChange[], env: GitCall["env"]): Promise<void> {
   const input = joinZ(changes.map(({ mode, object, path }) => `${mode} ${object}\t${path}`));
   await repo.git(["update-index", "--add", "--replace", "-z", "--index-info"], { env, input });
 }
 
 /** A new tree: `base` with these changes. No file is touched. */
 export async function applyChanges(repo: Repo, base: string, changes: readonly TreeChange[]): Promise<string> {
-  if (changes.length === 0) return treeOf(repo, base);
+  return changes.length === 0 ? treeOf(repo, base) : editTree(repo, base, (env) => stageChanges(repo, changes, env));
+}
+
+/** A new tree: `base` with these paths as they are in the user's checkout. */
+export function withFilesOnDisk(repo: Repo, base: string, paths: readonly string[]): Promise<string> {
+  const update = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
+  return editTree(repo, base, (env) => repo.git(update, { env, input: joinZ(paths) }));
+}
+
+async function editTree(repo: Repo, base: string, edit: (env: GitCall["env"]) => Promise<unknown>): Promise<string> {
   const env = { GIT_INDEX_FILE: join(tmpdir(), `hedera-harness-${crypto.randomUUID()}.index`) };
   try {
     await repo.git(["read-tree", base], { env });
-    await stageChanges(repo, changes, env);
+    await edit(env);
     return await repo.git(["write-tree"], { env });
   } finally {
     await rm(env.GIT_INDEX_FILE, { force: true });
   }
+}
+
+/** A new tree: `tree`, with the chosen paths as they are at `revision`. */
+export async function revertPaths(
+  repo: Repo,
+  tree: string,
+  revision: string,
+  isChosen: (path: string) => boolean,
+): Promise<string> {
+  const reversals = (await diffTrees(repo, tree, revision)).filter(({ path }) => isChosen(path));
+  return reversals.length > 0 ? applyChanges(repo, tree, reversals) : tree;
+}
+
+/** What `tree` changes, for the checks to read. */
+export async function workDiff(repo: Repo, base: string, tree: string, ignored: string[] = []): Promise<WorkDiff> {
+  const changes = await diffTrees(repo, base, tree);
+  return {
+    changes: changes.map(({ path, status, kind }) => ({ path: repo.toWorkspacePath(path), status, kind })),
+    ignored,
+    readBase: (paths) => readAt(repo, base, paths),
+  };
 }
 
 export function treeOf(repo: Repo, revision: string): Promise<string> {

@@ -5,7 +5,7 @@ import type { Step } from "../core/step.ts";
 import type { Tools } from "../core/tool.ts";
 import type { Repo } from "../git/repo.ts";
 import { Desk } from "./boundary/desk.ts";
-import { pushBlock, tracingTo } from "./boundary/git-guard.ts";
+import { pushSettings, tracingTo } from "./boundary/git-guard.ts";
 import type { Policy } from "./boundary/policy.ts";
 import { standIns } from "./boundary/stand-ins.ts";
 import { askTool, instructionsFor } from "./briefing.ts";
@@ -56,7 +56,7 @@ export async function guardTurn(
   const mayPush = [...(policy.actions?.allowed ?? []), ...policy.granted].some((name) => name.startsWith("git:push"));
   const hook = { file: process.execPath, args: [packageFile("dist/cli.js"), "hook", desk.policy] };
   const env = {
-    ...(repo && !mayPush && (await pushBlock(repo, session.supervisor.childEnv, hookless))),
+    ...(repo && pushSettings(repo, session.supervisor.childEnv, { mayPush, anywhere: hookless })),
     ...(hookless && (await standIns(session, policy, desk.standIns, [hook.file, ...hook.args]))),
   };
   if (!config.governed || !context) return { hook, env, tools: {}, instructions: "" };

@@ -1,5 +1,5 @@
 import { type Commit, harnessCommits, readLog, trailerValue } from "../git/commits.ts";
-import type { Repo } from "../git/repo.ts";
+import type { RunBranch } from "../git/run-branch.ts";
 import { diffTrees } from "../git/trees.ts";
 
 /** The run branch's own commits, the user's among them. Gates need nothing else to know where they stand. */
@@ -7,28 +7,33 @@ export interface History {
   branch: string;
   /** The commit that the run began on. */
   base: string;
+  tip: string;
   /** Oldest first. */
   commits: Commit[];
   /** The workspace-relative paths that a commit changed. */
   changedBy(commit: Pick<Commit, "sha" | "parent">): Promise<string[]>;
 }
 
-export async function readHistory(repo: Repo): Promise<History> {
-  const [branch = "", ours] = await Promise.all([repo.branch(), harnessCommits(repo)]);
+export async function readHistory(runBranch: RunBranch): Promise<History> {
+  const { repo, name: branch } = runBranch;
+  const tip = await runBranch.tip();
+  const ours = await harnessCommits(repo, tip);
   const first = ours.findLast(({ trailers }) => trailers.Run === branch);
-  const range = first?.parent ? `${first.parent}..HEAD` : "HEAD";
+  const range = first?.parent ? `${first.parent}..${tip}` : tip;
   const log = first ? await readLog(repo, ["--first-parent", range]) : [];
-  const standing = new Set(ours.map(({ sha }) => sha));
+  const unreverted = new Set(ours.map(({ sha }) => sha));
   const changes = new Map<string, string[]>();
   return {
     branch,
-    base: first ? (first.parent ?? first.sha) : await repo.head(),
+    base: first ? (first.parent ?? first.sha) : tip,
+    tip,
     // A reverted commit no longer speaks for the harness.
-    commits: log.reverse().map((commit) => (standing.has(commit.sha) ? commit : { ...commit, trailers: {} })),
+    commits: log.reverse().map((commit) => (unreverted.has(commit.sha) ? commit : { ...commit, trailers: {} })),
     async changedBy({ sha, parent = sha }) {
+      const range = `${parent}..${sha}`;
       const paths =
-        changes.get(sha) ?? (await diffTrees(repo, parent, sha)).map(({ path }) => repo.toWorkspacePath(path));
-      changes.set(sha, paths);
+        changes.get(range) ?? (await diffTrees(repo, parent, sha)).map(({ path }) => repo.toWorkspacePath(path));
+      changes.set(range, paths);
       return paths;
     },
   };

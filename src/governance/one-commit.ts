@@ -1,9 +1,9 @@
-import { type Commit, moveHead } from "../git/commits.ts";
+import type { Commit } from "../git/commits.ts";
 import type { Repo } from "../git/repo.ts";
 import { applyChanges, diffTrees, treeOf } from "../git/trees.ts";
 import { type History, isAttemptAt } from "./history.ts";
 
-/** The commits from a task's earlier version to HEAD, if a revision has followed and nothing else has. */
+/** The commits from a task's earlier version to the tip, if a revision has followed and nothing else has. */
 function revisedSpan({ commits }: History, step: string): Commit[] {
   const isOwn = (commit: Commit): boolean =>
     isAttemptAt(commit, step) || !!commit.trailers.Gate || commit.trailers.Record === "proofs";
@@ -27,7 +27,7 @@ async function copyOnto(repo: Repo, sha: string, parent: string, tree: string): 
 }
 
 /**
- * Leaves a revised task as one commit, after the decisions that led to it. The tree at HEAD does not change, and the
+ * Leaves a revised task as one commit, after the decisions that led to it. The tree at the tip does not change, and the
  * earlier version stays under the run's side refs.
  */
 export async function foldRevision(repo: Repo, history: History, step: string): Promise<boolean> {
@@ -42,6 +42,6 @@ export async function foldRevision(repo: Repo, history: History, step: string): 
   }
   for (const { sha } of span.slice(span.indexOf(latest))) tip = await copyOnto(repo, sha, tip, await treeOf(repo, sha));
   await repo.git(["update-ref", `refs/${history.branch}/attempt-${latest.trailers.Attempt}`, head.sha]);
-  await moveHead(repo, head.sha, tip);
-  return true;
+  // The tree is the same, so no file of the user's has to follow.
+  return (await repo.tryGit(["update-ref", "-m", "hedera-harness", `refs/heads/${history.branch}`, tip, head.sha])).ok;
 }

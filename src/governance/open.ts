@@ -3,7 +3,8 @@ import type { Check } from "../core/check.ts";
 import type { GateAnswer, GateMoment } from "../core/gate.ts";
 import type { Environment, Session } from "../core/session.ts";
 import type { Step } from "../core/step.ts";
-import { findRepo, type Repo } from "../git/repo.ts";
+import { findRepo, resolveRevision } from "../git/repo.ts";
+import { RunBranch } from "../git/run-branch.ts";
 import { briefProblem } from "../recipe/brief.ts";
 import type { Recipe } from "../recipe/types.ts";
 import { artifactMatcher } from "./artifacts/templates.ts";
@@ -22,16 +23,17 @@ export interface Governance {
   steps: Step[];
   /** For the skills resolver. */
   skills: string[];
-  checks(step: Step): Check[];
-  /** Called before each turn of the generator. */
-  forAgent(step: Step): Promise<AgentGuard>;
+  /** `workspace` is the folder in which they look. */
+  checks(step: Step, workspace: string): Check[];
+  /** Called before each turn of the generator, with the session of its workspace. */
+  forAgent(step: Step, inWorkspace: Session): Promise<AgentGuard>;
   consult(moment: GateMoment): Promise<GateAnswer>;
 }
 
 async function currentWork(recipe: Recipe, workspace: string, env: Environment): Promise<Work> {
   const repo = recipe.governance.governed ? await findRepo(workspace, env) : undefined;
-  const hasCommit = (await repo?.tryGit(["rev-parse", "--verify", "--quiet", "HEAD"]))?.ok;
-  return loadWork(recipe, workspace, repo && hasCommit ? await readHistory(repo) : undefined);
+  const name = repo && (await resolveRevision(repo, "HEAD")) && (await repo.branch());
+  return loadWork(recipe, workspace, repo && name ? await readHistory(new RunBranch(repo, name)) : undefined);
 }
 
 async function contextsOf(recipe: Recipe, workspace: string, work: Work): Promise<Map<string, Context>> {
@@ -60,13 +62,16 @@ export async function workProblem(recipe: Recipe, workspace: string, env: Enviro
 }
 
 /** The declared artifacts that this run has written. An uncommitted edit to one is a conflict to settle, and not dirt. */
-export async function writtenArtifacts(repo: Repo, { governance }: Recipe): Promise<string[]> {
+export async function writtenArtifacts(branch: RunBranch, { governance }: Recipe): Promise<string[]> {
   if (governance.artifacts.length === 0) return [];
-  return (await deliveredPaths(await readHistory(repo))).filter(artifactMatcher(governance.artifacts));
+  return (await deliveredPaths(await readHistory(branch))).filter(artifactMatcher(governance.artifacts));
 }
 
-/** Without a `repo`, as in `validate`, there is nothing to guard and nobody to ask. */
-export async function openGovernance(session: Session, { repo, ask }: { repo?: Repo; ask?: Ask }): Promise<Governance> {
+/** Without a `branch`, as in `validate`, there is nothing to guard and nobody to ask. */
+export async function openGovernance(
+  session: Session,
+  { branch, ask }: { branch?: RunBranch; ask?: Ask },
+): Promise<Governance> {
   const { recipe, workspace, emit } = session;
   const { governed, output } = recipe.governance;
   const work = await currentWork(recipe, workspace, session.env);
@@ -77,29 +82,31 @@ export async function openGovernance(session: Session, { repo, ask }: { repo?: R
   }
   const unverified = new Set(work.tasks.filter(({ checkedBy }) => !checkedBy).map(({ step }) => step));
   const policyOf = async (step: Step) =>
-    policyFor(session, work, step, governed && repo ? await readHistory(repo) : undefined);
+    policyFor(session, work, step, governed && branch ? await readHistory(branch) : undefined);
 
   return {
     steps,
     skills: await skillInputs(session),
-    checks(step) {
+    checks(step, folder) {
       if (!governed) return [];
       const boundary = boundaryCheck(new Desk(session.runStateDir, step.id), () => policyOf(step), emit);
       if (!output.format && output.sections.length === 0) return [boundary];
       const overdue = async () =>
-        !!repo &&
+        !!branch &&
         step === steps.at(-1) &&
-        outputsAmong(await deliveredPaths(await readHistory(repo)), recipe.governance).length === 0;
-      return [boundary, outputCheck(recipe.governance, workspace, overdue)];
+        outputsAmong(await deliveredPaths(await readHistory(branch)), recipe.governance).length === 0;
+      return [boundary, outputCheck(recipe.governance, folder, overdue)];
     },
-    forAgent: async (step) =>
-      guardTurn(session, step, { repo, policy: await policyOf(step), context: contexts.get(step.id) }),
+    async forAgent(step, inWorkspace) {
+      const policy = { ...(await policyOf(step)), workspace: inWorkspace.workspace };
+      return guardTurn(inWorkspace, step, { repo: branch?.repo, policy, context: contexts.get(step.id) });
+    },
     async consult(moment) {
       if (moment.at === "after-step" && unverified.delete(moment.step)) {
         const message = `"${moment.step.title}" is unverified: it has no verify command, and no evaluator judged it.`;
         emit({ type: "notice", kind: "review", message });
       }
-      return governed && repo ? consult({ session, repo, work, ask }, moment) : { kind: "proceed" };
+      return governed && branch ? consult({ session, branch, work, ask }, moment) : { kind: "proceed" };
     },
   };
 }

@@ -6,6 +6,8 @@ export interface GitOptions {
   /** The whole environment. By default, this process's. */
   env?: Readonly<Record<string, string | undefined>>;
   input?: string | Buffer;
+  /** Settings for this call alone, each as `key=value`. */
+  config?: readonly string[];
   timeoutMs?: number;
   signal?: AbortSignal;
 }
@@ -27,7 +29,7 @@ export function tryGit(args: string[], options: GitOptions): Promise<GitResult> 
     // Not execa: a run makes a hundred of these calls, and its streams cost more than most of them.
     const child = execFile(
       "git",
-      [...SAFE_FLAGS, "--literal-pathspecs", ...args],
+      [...SAFE_FLAGS, ...(options.config ?? []).flatMap((setting) => ["-c", setting]), "--literal-pathspecs", ...args],
       { cwd, env, signal, timeout, encoding: "buffer", maxBuffer: 2 ** 30, windowsHide: true },
       (error, stdout, stderr) => {
         const ending = error?.killed ? "timed out or was stopped" : error?.message;

@@ -61,3 +61,21 @@ export function likelySecrets(env: Variables): string[] {
     return candidate && looksSecret(candidate) ? candidate : [];
   });
 }
+
+const SENSITIVE_NAME =
+  /KEY|SECRET|TOKEN|PASS|PWD|MNEMONIC|SEED|PHRASE|PRIVATE|CREDENTIAL|AUTH|SALT|(^|_)(PK|PAT|PIN)(_|$)/i;
+/** Bundlers ship these to every browser. */
+const BROWSER_NAME = /^(NEXT_PUBLIC|NUXT_PUBLIC|EXPO_PUBLIC|PUBLIC|VITE|REACT_APP)_/;
+/** A switch, a Hedera id or an EVM address. */
+const IDENTIFIER = /^(true|false|\d+\.\d+\.\d+|0x[0-9a-f]{40})$/i;
+const WORD = /^([a-z]{0,16}|[A-Z][a-z]{0,15}|[A-Z]{0,16}|v?\d{1,8}|[a-z]{1,10}\d{1,2})$/;
+
+/** Whether an env file's value is plainly no secret. In doubt it is one. */
+export function isPublicSetting(name: string, value: string): boolean {
+  if (IDENTIFIER.test(value)) return true;
+  if (BROWSER_NAME.test(name)) return !/SECRET|PRIVATE|PASS|MNEMONIC|OPERATOR/i.test(name) && !HEX_KEY.test(value);
+  // A key shows as a part that is no word, and a recovery phrase as too many words.
+  const parts = value.replace(/\$\{\w+\}/g, "").split(/[\s/:.,_-]+/);
+  const isPlain = parts.length < 12 && parts.every((part) => WORD.test(part));
+  return isPlain && (!SENSITIVE_NAME.test(name) || /^https?:\/\//.test(value));
+}

@@ -87,6 +87,7 @@ async function assemble(file: SpecFile, spec: Spec, files: NamedFiles, path: str
     static: joinStaticChecks(spec, project, checks?.value),
     ...app,
     allow: spec.allow,
+    workspace: spec.workspace,
     project,
     forbiddenWorkspaces: spec.constraints.forbiddenWorkspaces,
     forbiddenCommands: [...new Set([...forbiddenCommands, ...(listed?.forbiddenCommands ?? [])])],

@@ -44,7 +44,7 @@ function checkSpec(document: Document<Spec>, spec: Spec, planned: boolean): void
   if (spec.seed != null) {
     report(
       ["seed"],
-      "seed has no effect. A run works in place; `hedera-harness init <dir>` clones a project.",
+      "seed has no effect. A run works on the project that it is in; `hedera-harness init <dir>` clones a project.",
       "warning",
     );
   }

@@ -108,7 +108,7 @@ export interface Recipe {
   path: string;
   /** The project root, which the recipe's own paths are relative to. */
   root: string;
-  /** Every file that was read to make this recipe. A run freezes them, and all of `.harness/`. */
+  /** Every file that was read to make this recipe. The agent's edits to them, or to `.harness/`, are dropped. */
   files: string[];
   /** The `prd` list. Empty when a plan or a governance file gives the work. */
   increments: Step[];
@@ -127,6 +127,8 @@ export interface Recipe {
   smoke?: Smoke;
   /** What the agent may do that is otherwise a finding: script names, and test paths or globs. `*` allows all. */
   allow: { scriptChanges: string[]; testRemovals: string[] };
+  /** What the workspaces get beyond the commit: ignored files by pattern, and secret variables for the agent. */
+  workspace: { include: string[]; agentEnv: string[] };
   project: Project;
   forbiddenWorkspaces: string[];
   /** From the recipe and the commands file. */

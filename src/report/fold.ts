@@ -50,7 +50,8 @@ function apply(run: RunSummary, event: HarnessEvent): void {
       break;
     case "baseline.finished":
       run.baseline = { commands: run.baseline?.commands ?? [], end: event };
-      run.now = {};
+      // The baseline may end in the middle of an attempt.
+      run.now.baseline = undefined;
       break;
     case "step.started":
       run.stepResults.delete(event.step);
@@ -110,7 +111,7 @@ function apply(run: RunSummary, event: HarnessEvent): void {
       if (run.now.attempt) run.now.attempt.server = event;
       break;
     case "route.checked":
-      if (!run.now.baseline) replace(attempt().routes, event, ({ name }) => name === event.name);
+      replace(attempt().routes, event, ({ name }) => name === event.name);
       break;
     case "assertion.graded":
       replace(attempt().assertions, event, ({ assertion }) => assertion === event.assertion);

@@ -1,6 +1,6 @@
 import { lstat, readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { ifMissing } from "../core/files.ts";
+import { ifMissing, sizeOf } from "../core/files.ts";
 import { runDirOf } from "../state/paths.ts";
 import type { History, PastRun } from "./runs.ts";
 
@@ -17,7 +17,7 @@ export interface Prunable {
 }
 
 /** What can go from all but the newest `keep` runs. A run that is running or awaits a person stays whole. */
-export async function findPrunable({ workspace, runs, holder }: History, keep: number): Promise<Prunable[]> {
+export async function findPrunable({ workspace, runs, holders }: History, keep: number): Promise<Prunable[]> {
   const known = new Map(runs.map((run) => [run.runId, run]));
   const strays = (await subfolders(runDirOf(workspace, ""))).filter((id) => RUN_FOLDER.test(id) && !known.has(id));
   const lastUsed = (runId: string): string => known.get(runId)?.summary.updatedAt.replace(/[:.]/g, "-") ?? runId;
@@ -25,10 +25,11 @@ export async function findPrunable({ workspace, runs, holder }: History, keep: n
   const prunable: Prunable[] = [];
   for (const runId of newestFirst.slice(keep)) {
     const run = known.get(runId);
-    if (runId === holder?.runId || run?.state === "paused") continue;
+    if (holders.some((holder) => holder.runId === runId) || run?.state === "paused") continue;
     const runDir = runDirOf(workspace, runId);
     const folders = (await subfolders(runDir)).filter((name) => BULKY.has(name)).map((name) => join(runDir, name));
-    if (folders.length > 0) prunable.push({ runId, run, folders, bytes: await sizeOf(folders) });
+    if (folders.length > 0)
+      prunable.push({ runId, run, folders, bytes: folders.reduce((sum, folder) => sum + sizeOf(folder), 0) });
   }
   return prunable;
 }
@@ -38,13 +39,4 @@ async function subfolders(folder: string): Promise<string[]> {
   if (!(await lstat(folder).catch(ifMissing))?.isDirectory()) return [];
   const entries = await readdir(folder, { withFileTypes: true });
   return entries.filter((entry) => entry.isDirectory()).map(({ name }) => name);
-}
-
-async function sizeOf(paths: readonly string[]): Promise<number> {
-  let bytes = 0;
-  for (const path of paths) {
-    const stats = await lstat(path);
-    bytes += stats.isDirectory() ? await sizeOf((await readdir(path)).map((name) => join(path, name))) : stats.size;
-  }
-  return bytes;
 }

@@ -3,10 +3,11 @@ import { resolve } from "node:path";
 import { Refusal } from "../core/errors.ts";
 import type { Environment } from "../core/session.ts";
 import { listSome } from "../core/text.ts";
+import { findRepo, type Repo } from "../git/repo.ts";
 import { reapOrphans } from "../process/orphans.ts";
 import { listRuns, readJournal } from "../state/journal.ts";
-import { activeRun, type LockHolder } from "../state/lock.ts";
-import { processRegistryOf, runDirOf, stateDirOf } from "../state/paths.ts";
+import { activeRuns, type LockHolder } from "../state/lock.ts";
+import { processRegistryOf, runDirOf, stateDirIn } from "../state/paths.ts";
 import { summarize } from "./fold.ts";
 import type { RunSummary } from "./summary.ts";
 
@@ -18,38 +19,46 @@ export interface PastRun {
   runDir: string;
   journal: string;
   state: RunState;
+  /** Present while it is running. */
+  pid?: number;
   summary: RunSummary;
 }
 
 export interface History {
   workspace: string;
-  /** A running one first, then the one that something last happened to. */
+  repo?: Repo;
+  /** The running ones first, then the one that something last happened to. */
   runs: PastRun[];
-  /** The process that holds the worktree. */
-  holder?: LockHolder;
-  /** The holder has recorded nothing here: it is still in preflight, or at work on another project of the worktree. */
-  starting: boolean;
+  /** The project's living runs. */
+  holders: LockHolder[];
+  /** Those that have recorded nothing yet, since they are still in preflight. */
+  starting: LockHolder[];
 }
 
 /** Reads a workspace's runs from their journals. It needs no recipe and disturbs no run. */
 export async function readHistory(folder: string | undefined, env: Environment): Promise<History> {
-  const stateDir = await stateDirOf(resolve(folder ?? "."), env);
+  const repo = await findRepo(resolve(folder ?? "."), env);
   const workspace = await realpath(folder ?? ".");
-  // Asked before and after the journals are read, so that a run that starts or ends meanwhile is not taken for dead.
+  const stateDir = stateDirIn(workspace, repo);
   await reapOrphans(processRegistryOf(stateDir));
-  const holderBefore = await activeRun(stateDir);
+  // Asked before and after the journals are read, so that a run that starts or ends meanwhile is not taken for dead.
+  const before = await activeRuns(repo);
   const found: Omit<PastRun, "state">[] = [];
   for (const { runId, journal } of await listRuns(stateDir)) {
     const summary = summarize(await readJournal(journal));
     if (summary) found.push({ runId, workspace, runDir: runDirOf(workspace, runId), journal, summary });
   }
-  const holder = (await activeRun(stateDir)) ?? holderBefore;
-  const isHeld = ({ runId, summary }: Omit<PastRun, "state">): boolean =>
-    runId === holder?.runId && summary.start.at >= holder.startedAt;
-  const runs = found.map((run) => ({ ...run, state: stateOf(run.summary, isHeld(run)) }));
-  const starting = holder !== undefined && !found.some(isHeld);
+  const living = [...before, ...(await activeRuns(repo))].filter((holder) => holder.stateDir === stateDir);
+  const holders = [...new Map(living.map((holder) => [holder.runId, holder])).values()];
+  const holds = (holder: LockHolder, { runId, summary }: Omit<PastRun, "state">): boolean =>
+    runId === holder.runId && summary.start.at >= holder.startedAt;
+  const runs = found.map((run) => {
+    const holder = holders.find((each) => holds(each, run));
+    return { ...run, state: stateOf(run.summary, !!holder), pid: holder?.pid };
+  });
+  const starting = holders.filter((holder) => !found.some((run) => holds(holder, run)));
   const rank = ({ state, summary }: PastRun): string => `${Number(state === "running")} ${summary.updatedAt}`;
-  return { workspace, holder, starting, runs: runs.sort((a, b) => (rank(a) > rank(b) ? -1 : 1)) };
+  return { workspace, repo, holders, starting, runs: runs.sort((a, b) => (rank(a) > rank(b) ? -1 : 1)) };
 }
 
 function stateOf({ end }: RunSummary, held: boolean): RunState {

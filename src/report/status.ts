@@ -10,8 +10,8 @@ export function statusJson(history: History, now: string): object {
   const runs = history.runs.map((run) => runJson(run, now));
   return {
     v: EVENT_VERSION,
-    state: history.starting ? "running" : (history.runs[0]?.state ?? "none"),
-    pid: history.holder?.pid ?? null,
+    state: history.starting.length > 0 ? "running" : (history.runs[0]?.state ?? "none"),
+    pid: history.runs[0]?.pid ?? history.starting[0]?.pid ?? null,
     run: runs[0] ?? null,
     runs,
   };
@@ -42,11 +42,13 @@ function runJson(run: PastRun, now: string): object {
     runId,
     name: start.name,
     state,
+    pid: run.pid,
     result: end?.result,
     reason: end?.reason,
     fault: end?.fault,
     gate: summary.gates.at(-1)?.decision ? undefined : end?.gate,
     branch: start.git?.branch,
+    agentWorkspace: start.agentWorkspace,
     commit: commitOf(summary),
     step: step && { id: step.step, title: step.title, index: step.index, of: start.steps.length },
     attempt: attempt?.number ?? attemptCount(summary),

@@ -1,133 +1,190 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Agent } from "../agents/types.ts";
+import { createAppHost } from "../browser/app.ts";
 import type { BrowserHost } from "../browser/browser-host.ts";
-import type { Check } from "../core/check.ts";
-import { type Fault, FaultError } from "../core/errors.ts";
+import { type Fault, faultOf } from "../core/errors.ts";
+import type { Emit } from "../core/events.ts";
 import type { Session } from "../core/session.ts";
-import { listSome } from "../core/text.ts";
+import { listSome, oneLine } from "../core/text.ts";
+import { createCommit, withoutWithheld } from "../git/commits.ts";
+import type { RunBranch } from "../git/run-branch.ts";
 import { stepBase } from "../git/step-history.ts";
-import { treeOf } from "../git/trees.ts";
+import { treeOf, workDiff } from "../git/trees.ts";
 import type { Command } from "../recipe/types.ts";
+import { diagnose } from "../stages/assert/diagnose.ts";
+import { isInstall } from "../stages/assert/install.ts";
+import { runCommand } from "../stages/assert/run-command.ts";
 import { scanForSecrets } from "../stages/assert/secrets.ts";
-import { runBaselineCommands } from "../stages/baseline.ts";
-import { checkHealth } from "../stages/health.ts";
-import type { Standby } from "../standby/standby.ts";
-import { commitTree, withoutWithheld, workDiff } from "../workspace/checkpoint.ts";
-import type { Custody } from "../workspace/custody.ts";
+import { explainByUsersFiles } from "../stages/missing-files.ts";
+import { recordConsoleBaseline } from "../stages/smoke.ts";
+import { baseTrailer, type RunRecord, saveRecord } from "../state/run-record.ts";
+import type { CheckWorkspace } from "../workspace/check-workspace.ts";
+import { checkOutClean } from "./check-run.ts";
+import type { Shortcuts } from "./shortcuts.ts";
 
-/** A baseline that takes longer than this is worth one tiny request, to learn early that the agent cannot work. */
-const PROBE_AFTER_MS = 5000;
-/** A build that is badly broken says so at once, and then no agent need start. */
+/** A project that is badly broken says so at once, and then no agent need start. */
 const HEAD_START_MS = 2000;
 
 export interface BaselineParts {
-  session: Session;
-  custody: Custody;
-  agent: Agent;
+  check: CheckWorkspace;
+  branch: RunBranch;
+  record: RunRecord;
   browser: BrowserHost;
-  /** The build that the standby can run while the agent works. */
-  build?: Command;
-  standby(): Promise<Standby | undefined>;
+  shortcuts?: Shortcuts;
+  /** Stops the run, the agent included. */
+  abort(fault: Fault): void;
 }
 
-type Probe = (session: Session, browser: BrowserHost) => Promise<Fault | undefined>;
-
-/** Checks that the project was healthy before any agent touched it. An unhealthy one is thrown as a fault. */
+/** Checks the user's own version of the project, in the check workspace, while the agent works. */
 export class Baseline {
-  private startedAt = 0;
-  /** The rest of the baseline, while its build runs in the standby. */
-  private rest: (() => Promise<void>) | undefined;
+  /** Settles when the check workspace has its packages, or will not get them. */
+  installed: Promise<unknown> = Promise.resolve();
+  isRunning = false;
+  /** Settles when it has left the check workspace. */
+  running: Promise<unknown> = Promise.resolve();
+  private readonly session: Session;
+  private readonly stopping = new AbortController();
+  /** What is left to do once the agent has stopped. */
+  private sideEffects: { parent: string; tree: string } | undefined;
+  private lacksConsoleErrors = false;
 
-  constructor(private readonly parts: BaselineParts) {}
+  constructor(private readonly parts: BaselineParts) {
+    const { session } = parts.check;
+    // Its server is no part of the attempt that is under way.
+    const emit: Emit = (event) => void (event.type !== "server.ready" && session.emit(event));
+    this.session = { ...session, emit, signal: AbortSignal.any([session.signal, this.stopping.signal]) };
+  }
 
+  /** Returns once the agent may start. */
   async start(): Promise<void> {
-    const { session, build } = this.parts;
-    const commands = session.recipe.baseline;
-    const last = commands.at(-1);
-    this.startedAt = Date.now();
-    session.emit({ type: "baseline.started" });
-    if (!last || last.command !== build?.command) return this.finish(await this.inWorkspace(checkHealth, commands));
-
-    const fault = await this.inWorkspace(runBaselineCommands, commands.slice(0, -1));
-    if (fault) return this.finish(fault);
-    const passedAside = (await this.parts.standby())?.baseline(last) ?? Promise.resolve(false);
-    const settled = passedAside.then((passed) => passed && this.finish(undefined).then(() => true)).catch(() => false);
-    const rest = async (): Promise<void> => {
-      if (!(await settled)) await this.finish(await this.inWorkspace(checkHealth, commands));
-    };
-    if ((await Promise.race([settled, sleep(HEAD_START_MS, "running", { ref: false })])) !== "running") return rest();
-
-    this.rest = rest;
-    session.emit({
-      type: "notice",
-      kind: "note",
-      message: `The baseline's ${last.name} goes on in a private checkout.`,
+    const { env, signal } = this.session;
+    let markInstalled = (): void => {};
+    const installed = new Promise<void>((resolve) => {
+      markInstalled = resolve;
     });
+    const wasNeeded = this.isNeeded();
+    this.isRunning = true;
+    this.running = this.run(markInstalled)
+      .catch((error: unknown) => signal.aborted || this.parts.abort(faultOf(error)))
+      .finally(() => {
+        this.isRunning = false;
+      });
+    this.installed = Promise.race([installed, this.running]);
+    const headStart = env.HARNESS_NO_STANDBY === "1" ? [] : [sleep(wasNeeded ? HEAD_START_MS : 0, 0, { ref: false })];
+    await Promise.race([this.running, ...headStart]);
   }
 
-  /** No build of the work is judged before the baseline's is known to pass. */
-  pendingCheck(): Check | undefined {
-    const { rest, parts } = this;
-    if (!rest || parts.custody.record.baselinePassed) return undefined;
-    const run: Check["run"] = async () => {
-      if (!parts.custody.record.baselinePassed) await rest();
-      return { kind: "pass" };
-    };
-    return { id: "baseline", stage: "assert", cost: "slow", shortcut: true, run };
+  /** Waits for its end, which frees the check workspace. Returns the repository's files that it changed and committed. */
+  async finish(): Promise<string[]> {
+    const { emit, signal } = this.session;
+    if (this.isRunning) emit({ type: "notice", kind: "note", message: "Waiting for the baseline." });
+    await this.running;
+    signal.throwIfAborted();
+    const changed = await this.commitSideEffects();
+    // The agent's own server may have held the one port that the app will use.
+    if (this.lacksConsoleErrors) await this.recordConsoleErrors(emit);
+    this.lacksConsoleErrors = false;
+    return changed;
   }
 
-  private async finish(fault: Fault | undefined): Promise<void> {
-    const { session, custody } = this.parts;
-    session.emit({ type: "baseline.finished", passed: !fault, durationMs: Date.now() - this.startedAt });
-    if (fault) throw new FaultError(fault);
-    await custody.save({ baselinePassed: true });
+  /** See `RunRecord.setupCommands`. */
+  setupCommands(): Command[] {
+    return this.unrepeatedCommands().filter(({ command }) => this.parts.record.setupCommands?.includes(command));
   }
 
-  /** Runs commands on the user's own version of the project, with any work set aside meanwhile. */
-  private async inWorkspace(probe: Probe, baseline: Command[]): Promise<Fault | undefined> {
-    const { session, custody } = this.parts;
-    const { repo, record } = custody;
-    const work = (): Promise<Fault | undefined> =>
-      unlessDoomed({ ...this.parts, session: { ...session, recipe: { ...session.recipe, baseline } } }, probe);
-    const [base, head] = [
-      await treeOf(repo, (await stepBase(repo, record.baseSha)).trusted),
-      await treeOf(repo, "HEAD"),
-    ];
-    if (base !== head || record.unfinished || record.judged) return custody.shelving(base, work);
-    return (await work()) ?? this.commitSideEffects(base);
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await this.running;
+  }
+
+  /** A fresh clone of the branch knows that it passed, but not which of its commands leave files. */
+  private isNeeded(): boolean {
+    const { baselinePassed, setupCommands } = this.parts.record;
+    return !baselinePassed || (!setupCommands && this.unrepeatedCommands().length > 0);
+  }
+
+  private unrepeatedCommands(): Command[] {
+    const { baseline, commands } = this.session.recipe;
+    const isRepeated = (one: Command): boolean =>
+      commands.some(({ name, command }) => name === one.name || command === one.command);
+    return baseline.filter((command) => !isInstall(command) && !isRepeated(command));
+  }
+
+  private async run(markInstalled: () => void): Promise<void> {
+    const { session } = this;
+    const { check, branch, record, shortcuts } = this.parts;
+    const { repo } = branch;
+    const isNeeded = this.isNeeded();
+    const startedAt = Date.now();
+    if (isNeeded) session.emit({ type: "baseline.started" });
+    if (!isNeeded && !shortcuts) return;
+
+    const parent = await branch.tip();
+    const tree = await treeOf(repo, (await stepBase(repo, parent, record.baseSha)).trusted);
+    await checkOutClean(check, tree, parent);
+    if (isNeeded) {
+      const setupCommands: string[] = [];
+      const fault = await this.runCommands(setupCommands, markInstalled);
+      if (!fault) {
+        const after = await check.snapshot(tree);
+        if (after !== tree && tree === (await treeOf(repo, parent))) this.sideEffects = { parent, tree: after };
+        this.lacksConsoleErrors = !(await this.recordConsoleErrors(() => {}));
+        session.signal.throwIfAborted();
+      }
+      session.emit({ type: "baseline.finished", passed: !fault, durationMs: Date.now() - startedAt });
+      if (fault) return this.parts.abort(explainByUsersFiles(fault, check));
+      await saveRecord(repo.stateDir, record, { baselinePassed: true, setupCommands });
+    }
+    if (shortcuts && isNeeded) await checkOutClean(check, this.sideEffects?.tree ?? tree, parent);
+    await shortcuts?.tryOnBase(session);
+  }
+
+  /** Stops at the first failure. */
+  private async runCommands(setupCommands: string[], markInstalled: () => void): Promise<Fault | undefined> {
+    const { session } = this;
+    const { check } = this.parts;
+    const { baseline } = session.recipe;
+    for (const [index, command] of baseline.entries()) {
+      if (!baseline.slice(index).some(isInstall)) markInstalled();
+      const before = this.unrepeatedCommands().includes(command) && (await check.generatedFiles());
+      const run = await runCommand(session, command, { phase: "baseline", attempt: 0 });
+      if (typeof run !== "string") {
+        const { excerpt, fault } = await diagnose(session, command, run, undefined);
+        const line = oneLine(command.command);
+        const cause = `The baseline command "${command.name}" (${line}) ${run.problem}, before any work was done.`;
+        const remedy = `Get \`${line}\` to pass, commit the fix, then run again.`;
+        return fault ?? { cause, remedy, details: excerpt.details, log: run.log };
+      }
+      if (before && (await check.generatedFiles()) !== before) setupCommands.push(command.command);
+    }
+    markInstalled();
+    return undefined;
+  }
+
+  private async recordConsoleErrors(emit: Emit): Promise<boolean> {
+    const session = { ...this.session, emit: ((event) => event.type === "notice" && emit(event)) as Emit };
+    if (!session.recipe.smoke?.failOnConsoleError) return true;
+    return recordConsoleBaseline(session, createAppHost(session, this.parts.browser, { onSparePort: true }));
   }
 
   /** A lockfile that the install rewrote is nobody's work, and must not count as the agent's. */
-  private async commitSideEffects(before: string): Promise<undefined> {
-    const { session, custody } = this.parts;
-    const after = await custody.worktree.snapshotWithoutOutputs(before);
-    if (after === before) return;
-    const diff = await workDiff(custody.repo, before, after);
-    const tree = await withoutWithheld(custody.repo, after, await scanForSecrets(session, diff));
-    await commitTree(custody, tree, {
-      subject: "harness: commit what the baseline changed",
-      trailers: { Setup: "baseline" },
+  private async commitSideEffects(): Promise<string[]> {
+    const { branch, record } = this.parts;
+    const { repo } = branch;
+    const { parent, tree } = this.sideEffects ?? {};
+    this.sideEffects = undefined;
+    if (!parent || !tree || parent !== (await branch.tip())) return [];
+    const diff = await workDiff(repo, parent, tree);
+    const safe = await withoutWithheld(repo, tree, parent, await scanForSecrets(this.session, diff));
+    const trailers = { Run: branch.name, Base: baseTrailer(record), Setup: "baseline" } as const;
+    await branch.advance(
+      await createCommit(repo, safe, [parent], { subject: "harness: commit what the baseline changed", trailers }),
+    );
+    const paths = diff.changes.map(({ path }) => path);
+    this.session.emit({
+      type: "notice",
+      kind: "note",
+      message: `The baseline changed ${listSome(paths)}, which has its own commit.`,
     });
-    const message = `The baseline changed ${listSome(diff.changes.map(({ path }) => path))}, which has its own commit.`;
-    session.emit({ type: "notice", kind: "note", message });
-  }
-}
-
-/** Stops slow work as soon as it turns out that the agent or the browser could not do its part. */
-async function unlessDoomed({ session, agent, browser }: BaselineParts, work: Probe): Promise<Fault | undefined> {
-  const over = new AbortController();
-  const signal = AbortSignal.any([session.signal, over.signal]);
-  if (session.recipe.server) browser.launch().catch((error: unknown) => over.abort(error));
-  const timer = setTimeout(async () => {
-    const fault = await agent.probe(signal).catch(() => undefined);
-    if (fault) over.abort(new FaultError(fault));
-  }, PROBE_AFTER_MS);
-  try {
-    const fault = await work({ ...session, signal }, browser);
-    signal.throwIfAborted();
-    return fault;
-  } finally {
-    clearTimeout(timer);
-    over.abort();
+    return paths.map(repo.toRepoPath);
   }
 }

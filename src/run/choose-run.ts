@@ -1,35 +1,31 @@
-import { restoreAgentFiles } from "../agents/create.ts";
 import { Refusal } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import { listSome } from "../core/text.ts";
-import { harnessCommits } from "../git/commits.ts";
+import { harnessCommits, readLog } from "../git/commits.ts";
 import type { Repo } from "../git/repo.ts";
-import { newRunBranch, slugOfBranch, switchTo } from "../git/run-branch.ts";
+import { newBranchName, RunBranch, slugOfBranch } from "../git/run-branch.ts";
 import { workProblem, writtenArtifacts } from "../governance/open.ts";
-import { reapOrphans } from "../process/orphans.ts";
 import type { Recipe } from "../recipe/types.ts";
-import { removeStagedSkills } from "../skills/stage.ts";
-import { processRegistryOf } from "../state/paths.ts";
-import { newRecord, type RunRecord } from "../state/run-record.ts";
-import { dirt, foreignDirt, repositoryProblem } from "../workspace/checkout.ts";
-import { removePrivateCheckout } from "../workspace/private-checkout.ts";
+import { sortUncommitted } from "../setup/preflight/uncommitted.ts";
+import { activeRuns, alreadyRunning } from "../state/lock.ts";
+import { recover } from "../state/recovery.ts";
+import { findRecord, newRecord, type RunRecord } from "../state/run-record.ts";
+import { repositoryProblem, uncommittedChanges } from "../workspace/checkout.ts";
 import type { RunOptions, Target } from "./options.ts";
-import { recoverRun, refuseStrayWork } from "./recovery.ts";
 import { loadTarget } from "./settings.ts";
 
 export interface ChosenRun {
   recipe: Recipe;
   record: RunRecord;
-  /** The branch is yet to be made. */
-  isNew: boolean;
+  /** Present if the branch is yet to be made: where the checkout was. */
+  from?: { branch?: string; head: string };
+  /** The repository's uncommitted paths that become a commit of the run's. */
+  setup: string[];
 }
 
-/** Clears up after any crash, loads the recipe and decides which branch the run belongs on. The caller holds the lock. */
+/** Clears up after any crash, loads the recipe and decides which branch the run belongs on. */
 export async function chooseRun(repo: Repo, target: Target, options: RunOptions, emit: Emit): Promise<ChosenRun> {
-  await reapOrphans(processRegistryOf(repo.stateDir));
-  await restoreAgentFiles(repo.stateDir);
-  await removeStagedSkills(repo.stateDir);
-  await removePrivateCheckout(repo.stateDir);
+  await recover(repo, emit);
   const problem = await repositoryProblem(repo);
   if (problem) throw new Refusal(problem);
 
@@ -38,47 +34,82 @@ export async function chooseRun(repo: Repo, target: Target, options: RunOptions,
   if (wanted && !slugOfBranch(wanted)) throw new Refusal(`${wanted} is not a run branch: those begin harness/run-.`);
   if (!wanted || wanted === (await repo.branch())) return chooseHere(repo, target, options, emit);
 
-  refuseDirt(await dirt(repo));
-  await switchTo(repo, wanted);
-  return chooseHere(repo, target, options, emit).catch(async (error: unknown) => {
+  const active = (await activeRuns(repo)).find(({ branch }) => branch === wanted);
+  if (active) throw alreadyRunning(active);
+  refuseChanges(repo, await uncommittedChanges(repo));
+  const { ok, stderr } = await repo.tryGit(["switch", "--quiet", "--no-overwrite-ignore", "--", wanted]);
+  if (!ok) {
+    throw new Refusal(
+      `Cannot continue ${wanted}: ${stderr}\nList run branches with: git branch --all --list "*harness/*"`,
+    );
+  }
+  try {
+    await recover(repo, emit);
+    return await chooseHere(repo, target, options, emit);
+  } catch (error) {
     await repo.tryGit(["checkout", "--quiet", "-"]);
     throw error;
-  });
+  }
 }
 
 async function chooseHere(repo: Repo, target: Target, options: RunOptions, emit: Emit): Promise<ChosenRun> {
-  const branch = await repo.branch();
-  const known = await recoverRun(repo, emit);
+  const [name, head, running] = await Promise.all([repo.branch(), repo.head(), activeRuns(repo)]);
   const recipe = await loadTarget({ ...target, workspace: repo.workspace }, emit);
   const unwritten = await workProblem(recipe, repo.workspace, target.env);
   if (unwritten) throw new Refusal(unwritten);
-  const matches = branch !== undefined && slugOfBranch(branch) === recipe.slug;
+  const matches = name !== undefined && slugOfBranch(name) === recipe.slug;
   if (options.continueBranch && !matches) {
-    throw new Refusal(`${branch} was made from another recipe than "${recipe.name}". Name that recipe, or use --new.`);
+    throw new Refusal(`${name} was made from another recipe than "${recipe.name}". Name that recipe, or use --new.`);
   }
-  if (!matches && !options.newBranch) await refuseStrayWork(repo, recipe);
-  const isNew = !matches || options.newBranch === true;
-  const leftover = new Set(isNew ? [] : [...(known?.leftover ?? []), ...(await writtenArtifacts(repo, recipe))]);
-  refuseDirt((await foreignDirt(repo, recipe)).filter((path) => !leftover.has(path)));
+  const active = running.find(({ branch }) => branch === name);
+  const { setup, others } = await sortUncommitted(repo, recipe);
 
-  if (!isNew) return { recipe, isNew, record: known ?? (await recordFromCommits(repo, recipe.slug, branch)) };
-  const baseSha = await repo.head();
-  const git = { branch: newRunBranch(recipe.slug), baseBranch: branch ?? baseSha.slice(0, 12), baseSha };
-  return { recipe, isNew, record: newRecord(recipe.slug, git) };
+  if (matches && !options.newBranch) {
+    if (active) throw alreadyRunning(active);
+    const branch = new RunBranch(repo, name);
+    const record = (await findRecord(repo.stateDir, name)) ?? (await recordFromCommits(branch, recipe.slug));
+    // An edit to an artifact that the run wrote is a conflict to put to a person.
+    const artifacts = new Set((await writtenArtifacts(branch, recipe)).map(repo.toRepoPath));
+    const left = others.filter((path) => !artifacts.has(path)).map(repo.toWorkspacePath);
+    const message = `Your uncommitted changes to ${listSome(left)} are no part of the run. Commit them to have them judged.`;
+    if (left.length > 0 && !record.leftovers) emit({ type: "notice", kind: "note", message });
+    return { recipe, record, setup: [...setup, ...others.filter((path) => artifacts.has(path))] };
+  }
+
+  refuseChanges(repo, others);
+  const base =
+    name && active ? await beforeAttemptsOn(repo, name) : { baseBranch: name ?? head.slice(0, 12), baseSha: head };
+  const record = newRecord(recipe.slug, { branch: newBranchName(recipe.slug), ...base });
+  return { recipe, record, from: { branch: name, head }, setup };
+}
+
+/** A feature that starts beside a running one does not build on that one's half-finished work. */
+async function beforeAttemptsOn(repo: Repo, name: string): Promise<Pick<RunRecord, "baseBranch" | "baseSha">> {
+  const other = await findRecord(repo.stateDir, name);
+  const log = await readLog(repo, ["--first-parent", other ? `${other.baseSha}..HEAD` : "HEAD^!"]);
+  const attempts = log.slice(0, log.findLastIndex(({ trailers }) => trailers.Verdict) + 1);
+  const baseBranch = other?.baseBranch ?? name;
+  if (attempts.some(({ trailers }) => !trailers.Run || trailers.Setup)) {
+    throw new Refusal(
+      `${name} is still running, and has both its attempts and your commits.\nStart from a branch that has only what the new feature should build on: git switch ${baseBranch}`,
+    );
+  }
+  return { baseBranch, baseSha: attempts.at(-1)?.parent ?? (await repo.head()) };
 }
 
 /** In a fresh clone the commits are all there is. */
-async function recordFromCommits(repo: Repo, slug: string, branch: string): Promise<RunRecord> {
-  const own = (await harnessCommits(repo)).filter(({ trailers }) => trailers.Run === branch);
+async function recordFromCommits(branch: RunBranch, slug: string): Promise<RunRecord> {
+  const tip = await branch.tip();
+  const own = (await harnessCommits(branch.repo, tip)).filter(({ trailers }) => trailers.Run === branch.name);
   const base = own.find(({ trailers }) => trailers.Base)?.trailers.Base;
-  const [baseSha = "", baseBranch = baseSha] = (base ?? (await repo.head())).split(" ");
+  const [baseSha = "", baseBranch = baseSha] = (base ?? tip).split(" ");
   const baselinePassed = own.some(({ trailers }) => trailers.Verdict);
-  return { ...newRecord(slug, { branch, baseBranch, baseSha }), baselinePassed };
+  return { ...newRecord(slug, { branch: branch.name, baseBranch, baseSha }), baselinePassed };
 }
 
-function refuseDirt(paths: string[]): void {
+function refuseChanges(repo: Repo, paths: string[]): void {
   if (paths.length === 0) return;
   throw new Refusal(
-    `The working tree has uncommitted changes: ${listSome(paths, 8)}.\nA run needs a clean tree. Commit or stash them, then run again.`,
+    `The working tree has uncommitted changes: ${listSome(paths.map(repo.toWorkspacePath), 8)}.\nA run needs a clean tree to start from. Commit or stash them, then run again.`,
   );
 }

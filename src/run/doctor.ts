@@ -1,33 +1,37 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { restoreAgentFiles } from "../agents/create.ts";
+import type { Emit } from "../core/events.ts";
 import type { Health } from "../core/health.ts";
 import { findRepo } from "../git/repo.ts";
-import { reapOrphans } from "../process/orphans.ts";
 import type { Recipe } from "../recipe/types.ts";
-import { gitHealth, nodeHealth, repositoryHealth } from "../setup/preflight/machine.ts";
+import { gitHealth, nodeHealth, repositoryHealth, workspacesHealth } from "../setup/preflight/machine.ts";
 import { inputsHealth, recipeHealth, unlessRefused } from "../setup/preflight/recipe.ts";
 import { sessionHealth } from "../setup/preflight/session.ts";
-import { processRegistryOf } from "../state/paths.ts";
+import { recover } from "../state/recovery.ts";
 import { EventStream } from "./event-stream.ts";
 import type { Target } from "./options.ts";
 import { createSession } from "./session.ts";
 import { withAgent } from "./settings.ts";
 
 /** Every check of `doctor`. One that fails stops none of the others. */
-export async function examine(target: Target, options: { browser: boolean }): Promise<Health[]> {
+export async function runDoctor(target: Target, options: { browser: boolean }): Promise<Health[]> {
   const { spec: path, workspace, env } = target;
   const { recipe, checks } = await recipeHealth({ path, workspace });
-  // It adds the plan to the recipe's files, which the repository's check does not count as dirt.
+  // It adds the plan to the recipe's files, which the repository's check counts as set-up.
   const inputs = recipe ? await inputsHealth(recipe, workspace, env) : [];
   const [git, repository, needs] = await Promise.all([
     gitHealth(workspace, env),
     unlessRefused("repository", async () => {
       const repo = await findRepo(workspace, env);
-      if (repo) await reapOrphans(processRegistryOf(repo.stateDir));
-      if (repo) await restoreAgentFiles(repo.stateDir);
-      return [await repositoryHealth(repo, recipe ?? { files: [] })];
+      const undone: Health[] = [];
+      const emit: Emit = (event) =>
+        void (
+          event.type === "notice" &&
+          undone.push({ id: "repository", status: "warn", message: `${event.message} Saved at ${event.savedAt}` })
+        );
+      if (repo) await recover(repo, emit);
+      return [...undone, await repositoryHealth(repo, recipe), ...(repo ? [await workspacesHealth(repo, env)] : [])];
     }),
     recipe ? unlessRefused("agent", () => needsHealth(withAgent(recipe, target.agent, env), target, options)) : [],
   ]);

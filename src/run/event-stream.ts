@@ -1,4 +1,4 @@
-import { FaultError, faultOf } from "../core/errors.ts";
+import { type Fault, FaultError, faultOf } from "../core/errors.ts";
 import { type Emit, EVENT_VERSION, type EventBody, type HarnessEvent } from "../core/events.ts";
 import type { Observed } from "./options.ts";
 
@@ -7,7 +7,7 @@ type Listener = (event: HarnessEvent) => void;
 /** The one way by which anything that happens is told. Events wait until `open`, since a refusal leaves no record. */
 export class EventStream {
   readonly events: HarnessEvent[] = [];
-  /** The caller's signal, which also aborts when an event cannot be kept. */
+  /** The caller's signal, which `abort` and an event that cannot be kept set off too. */
   readonly signal: AbortSignal;
   redact = (text: string): string => text;
   private readonly failure = new AbortController();
@@ -34,6 +34,8 @@ export class EventStream {
     );
   }
 
+  readonly abort = (fault: Fault): void => this.failure.abort(new FaultError(fault));
+
   readonly emit: Emit = (body) => {
     if (this.held) return void this.held.push(body);
     const stamped = { v: EVENT_VERSION, at: new Date().toISOString(), ...body };
@@ -45,7 +47,7 @@ export class EventStream {
       try {
         listener(event);
       } catch (error) {
-        this.failure.abort(new FaultError(faultOf(error)));
+        this.abort(faultOf(error));
       }
     }
   };

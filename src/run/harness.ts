@@ -3,7 +3,7 @@ import type { z } from "zod";
 import type { Environment } from "../core/session.ts";
 import type { Tool } from "../core/tool.ts";
 import type { AgentName } from "../recipe/types.ts";
-import type { Equipment, RunOptions, Target, ValidateOptions } from "./options.ts";
+import type { AgentExtras, RunOptions, Target, ValidateOptions } from "./options.ts";
 import type { HarnessResult } from "./result.ts";
 
 /** Where the work happens. */
@@ -20,7 +20,7 @@ export function localHost({ workspace = ".", env = process.env }: Partial<Host> 
 
 type ToolInputs = Record<string, z.ZodType>;
 
-export interface HarnessConfig<Inputs extends ToolInputs = ToolInputs> extends Omit<Equipment, "tools"> {
+export interface HarnessConfig<Inputs extends ToolInputs = ToolInputs> extends Omit<AgentExtras, "tools"> {
   host?: Host;
   /** The recipe's path, relative to the workspace. By default, `.harness/spec.yaml`. */
   recipe?: string;
@@ -39,7 +39,7 @@ export interface Harness {
 }
 
 export function createHarness<Inputs extends ToolInputs>(config: HarnessConfig<Inputs> = {}): Harness {
-  const { host = localHost(), recipe, agent, model, ...equipment } = config;
+  const { host = localHost(), recipe, agent, model, ...extras } = config;
   const target: Target = {
     workspace: host.workspace,
     spec: recipe && resolve(host.workspace, recipe),
@@ -47,7 +47,7 @@ export function createHarness<Inputs extends ToolInputs>(config: HarnessConfig<I
     agent,
   };
   return {
-    run: async (options = {}) => (await import("./run.ts")).run(target, equipment, options),
+    run: async (options = {}) => (await import("./run.ts")).run(target, extras, options),
     validate: async (options = {}) => (await import("./validate.ts")).validate(target, options),
   };
 }

@@ -12,24 +12,44 @@ export function runCommand({ recipe, workspace }: Session): string {
   return `hedera-harness run${isDefault ? "" : ` ${quote(relativePath(workspace, recipe.path))}`}`;
 }
 
+/** Where the user's checkout is at the end of a run. */
+export interface CheckoutPosition {
+  isCheckedOut: boolean;
+  /** The branch lacks commits that are under `ownRef`. */
+  isBehind: boolean;
+  ownRef: string;
+}
+
 /** What to type next, from the workspace. The harness does none of it by itself. */
-export function nextCommands(session: Session, ending: Ending, record: RunRecord): string[] {
-  const again = runCommand(session);
+export function nextCommands(
+  session: Session,
+  ending: Ending,
+  record: RunRecord,
+  position?: CheckoutPosition,
+): string[] {
+  const { isCheckedOut = true, isBehind = false, ownRef } = position ?? {};
+  const needsCheckout = !isCheckedOut && (isBehind || ending.result === "paused");
+  const first = [
+    ...(needsCheckout ? [`git switch ${record.branch}`] : []),
+    ...(isBehind ? [`git merge --no-overwrite-ignore ${ownRef}`] : []),
+  ];
+  const again = `${runCommand(session)}${isCheckedOut || needsCheckout ? "" : ` --continue ${record.branch}`}`;
   const report = "hedera-harness report --open";
   switch (ending.result) {
     case "passed":
       return [
+        ...first,
         report,
         `git diff ${record.baseSha.slice(0, 12)}..${record.branch}`,
         `git push -u origin ${record.branch}`,
       ];
     case "paused": {
       const approve = `hedera-harness approve${ending.gate?.options?.length ? " --choose <option>" : ""}`;
-      return [approve, 'hedera-harness revise "<what to change>"', "hedera-harness reject", again];
+      return [...first, approve, 'hedera-harness revise "<what to change>"', "hedera-harness reject", again];
     }
     case "failed":
-      return [report, again];
+      return [...first, report, again];
     default:
-      return [again];
+      return [...first, again];
   }
 }

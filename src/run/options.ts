@@ -41,7 +41,7 @@ export interface Target {
 }
 
 /** What a program can give the agent beyond the recipe. */
-export interface Equipment {
+export interface AgentExtras {
   /** Standing instructions for the agent that writes the code. */
   system?: string;
   /** Functions that it may call. */

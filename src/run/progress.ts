@@ -1,37 +1,64 @@
-import type { HarnessEvent } from "../core/events.ts";
+import type { EventOf, HarnessEvent } from "../core/events.ts";
+import { readText } from "../core/files.ts";
 import type { Step } from "../core/step.ts";
-import type { Standing } from "../engine/ports.ts";
+import { sha256 } from "../core/text.ts";
+import type { ResumePoint } from "../engine/ports.ts";
 import { type Commit, harnessCommits, trailerValue } from "../git/commits.ts";
+import type { RunBranch } from "../git/run-branch.ts";
 import { briefHash, changedSince, deliveryOf, lastCheckpoint } from "../git/step-history.ts";
+import { readAt } from "../git/trees.ts";
 import type { Recipe } from "../recipe/types.ts";
-import type { Custody } from "../workspace/custody.ts";
-import { uncommittedChecksHash } from "../workspace/frozen-checks.ts";
+import type { RunRecord } from "../state/run-record.ts";
+
+/** Which recipe a verdict was reached by. */
+export interface RecipeIdentity {
+  slug: string;
+  /** Relative to the project. */
+  path: string;
+  /** A hash of the recipe's files that git does not hold, if there are any. No commit shows when they change. */
+  uncommittedHash?: string;
+}
+
+export async function identifyRecipe(branch: RunBranch, { slug, path, files }: Recipe): Promise<RecipeIdentity> {
+  const { repo } = branch;
+  const committed = await readAt(repo, await branch.tip(), files);
+  const texts = await Promise.all(files.filter((file) => !committed.has(file)).map(readText));
+  const present = texts.filter((text) => text !== undefined);
+  const uncommittedHash = present.length > 0 ? sha256(present.join("\0")).slice(0, 16) : undefined;
+  return { slug, path: repo.toWorkspacePath(repo.toRepoPath(path)), uncommittedHash };
+}
 
 /** Reads from the commits and the journal how far a run has come. */
 export class RunProgress {
   constructor(
-    private readonly custody: Custody,
-    private readonly recipe: Recipe,
+    private readonly branch: RunBranch,
+    private readonly record: RunRecord,
+    readonly recipe: RecipeIdentity,
     private readonly steps: readonly Step[],
     private readonly history: () => readonly HarnessEvent[],
   ) {}
 
-  delivery(commits: readonly Commit[], step: Step): Commit | undefined {
-    return deliveryOf(commits, step, this.steps.length === 1 ? this.recipe.slug : undefined);
-  }
-
-  nextAttempt(commits: readonly Commit[]): number {
-    const { record } = this.custody;
+  /** Whether any step is undelivered, and the number of the next attempt. */
+  async overview(): Promise<{ hasWork: boolean; nextAttempt: number }> {
+    const commits = await this.commits();
     const committed = commits
-      .filter(({ trailers }) => trailers.Run === record.branch)
+      .filter(({ trailers }) => trailers.Run === this.branch.name)
       .map(({ trailers }) => trailers.Attempt);
     const numbers = [...committed, this.lastJudged()?.attempt].map((number) => Number(number) || 0);
-    return record.unfinished?.number ?? Math.max(0, ...numbers) + 1;
+    return {
+      hasWork: this.steps.some((step) => !this.delivery(commits, step)),
+      nextAttempt: this.record.unfinished?.number ?? Math.max(0, ...numbers) + 1,
+    };
   }
 
-  async standing(step: Step): Promise<Standing> {
-    const { repo, record, worktree } = this.custody;
-    const commits = await harnessCommits(repo);
+  /** Whether this brief has passed before, so that there may be nothing left for the step to change. */
+  async hasEverPassed(step: Step): Promise<boolean> {
+    const passes = (await this.commits()).filter(({ trailers }) => trailers.Verdict === "passed");
+    return this.delivery(passes, step) !== undefined;
+  }
+
+  async resumePoint(step: Step): Promise<ResumePoint> {
+    const commits = await this.commits();
     const delivery = this.delivery(commits, step);
     if (delivery) {
       // The run's verdict is on its last commit, so whatever was committed after the last delivery is judged too.
@@ -40,29 +67,35 @@ export class RunProgress {
     }
     const judged = this.lastJudged();
     const open = judged?.step === step.id ? judged.open : [];
-    const { unfinished } = record;
+    const { unfinished } = this.record;
     if (unfinished?.step === step.id && unfinished.briefHash === briefHash(step))
       return { next: unfinished.kind, open };
 
-    const failed = lastCheckpoint(commits, step)?.trailers;
-    if (failed?.Verdict !== "failed" || failed.Run !== record.branch)
+    const failed = lastCheckpoint(commits, step);
+    if (failed?.trailers.Verdict !== "failed" || failed.trailers.Run !== this.branch.name) {
       return { next: open.length > 0 ? "continue" : (step.opensWith ?? "first"), open };
+    }
     // The user may have fixed it, and a fresh clone does not know what was wrong. The checks find out for free.
-    const touched = record.judged !== (await this.custody.fingerprint(await worktree.snapshot()));
-    return { next: touched && failed.Brief === briefHash(step) ? "recheck" : "continue", open };
+    const isKnown = judged && judged.attempt >= Number(failed.trailers.Attempt);
+    const touched = !isKnown || (await changedSince(this.branch.repo, failed, await this.branch.tip()));
+    return { next: touched && failed.trailers.Brief === briefHash(step) ? "recheck" : "continue", open };
+  }
+
+  private async commits(): Promise<Commit[]> {
+    return harnessCommits(this.branch.repo, await this.branch.tip());
+  }
+
+  private delivery(commits: readonly Commit[], step: Step): Commit | undefined {
+    return deliveryOf(commits, step, this.steps.length === 1 ? this.recipe.slug : undefined);
   }
 
   private async isStale(delivery: Commit): Promise<boolean> {
-    const { repo } = this.custody;
     const { Recipe, Checks } = delivery.trailers;
-    return (
-      Recipe !== trailerValue(repo.toWorkspacePath(repo.toRepoPath(this.recipe.path))) ||
-      Checks !== (await uncommittedChecksHash(repo, this.recipe)) ||
-      changedSince(repo, delivery)
-    );
+    if (Recipe !== trailerValue(this.recipe.path) || Checks !== this.recipe.uncommittedHash) return true;
+    return changedSince(this.branch.repo, delivery, await this.branch.tip());
   }
 
-  private lastJudged(): Extract<HarnessEvent, { type: "attempt.finished" }> | undefined {
+  private lastJudged(): EventOf<"attempt.finished"> | undefined {
     return this.history().findLast((event) => event.type === "attempt.finished");
   }
 }

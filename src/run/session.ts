@@ -1,6 +1,5 @@
 import { realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { restoreAgentFiles } from "../agents/create.ts";
 import { operatorSecretNames } from "../chain/secret-names.ts";
 import type { Mode } from "../core/events.ts";
 import type { Session } from "../core/session.ts";
@@ -9,12 +8,13 @@ import { reapOrphans } from "../process/orphans.ts";
 import { createSupervisor } from "../process/supervisor.ts";
 import { skillSecretNames } from "../recipe/schema/skills.ts";
 import { ignoreFolder, processRegistryOf, runDirOf, stateDirIn } from "../state/paths.ts";
+import { recover } from "../state/recovery.ts";
 import { EventStream } from "./event-stream.ts";
 import type { Observed, Target } from "./options.ts";
-import { recoverIfCrashed } from "./recovery.ts";
+import { copyProject, type ProjectCopy } from "./project-copy.ts";
 import { loadTarget } from "./settings.ts";
 
-type SessionParts = Omit<Session, "supervisor" | "emit" | "signal">;
+type SessionParts = Omit<Session, "installsDir" | "supervisor" | "emit" | "signal">;
 
 export function createSession(parts: SessionParts, stream: EventStream, secretNames: string[] = []): Session {
   const supervisor = createSupervisor({
@@ -28,7 +28,13 @@ export function createSession(parts: SessionParts, stream: EventStream, secretNa
     registryDir: processRegistryOf(parts.stateDir),
   });
   stream.redact = (text) => supervisor.redact(text);
-  return { ...parts, supervisor, emit: stream.emit, signal: stream.signal };
+  return {
+    ...parts,
+    installsDir: join(parts.stateDir, "installs"),
+    supervisor,
+    emit: stream.emit,
+    signal: stream.signal,
+  };
 }
 
 export interface LightSession {
@@ -43,10 +49,8 @@ export async function openLightSession(request: Target & Observed & { mode: Mode
   const repo = await findRepo(request.workspace, env);
   const workspace = await realpath(request.workspace);
   const stateDir = stateDirIn(workspace, repo);
-  await reapOrphans(processRegistryOf(stateDir));
-  await restoreAgentFiles(stateDir);
   const stream = new EventStream(request);
-  if (repo) await recoverIfCrashed(repo, stream.emit);
+  await (repo ? recover(repo, stream.emit) : reapOrphans(processRegistryOf(stateDir)));
   const recipe = await loadTarget({ ...request, workspace }, stream.emit, mode === "draft" ? "ignore" : undefined);
   const [runDir, runStateDir] = [runDirOf(workspace, mode), join(stateDir, mode)];
   await Promise.all([runDir, runStateDir].map((folder) => rm(folder, { recursive: true, force: true, maxRetries: 3 })));
@@ -55,15 +59,21 @@ export async function openLightSession(request: Target & Observed & { mode: Mode
   return { session: createSession(parts, stream), stream, repo };
 }
 
+/** For `draft`. `forAgent` is the session of the agent's own copy of the project. */
 export async function withSession<Result>(
   request: Target & Observed & { mode: Mode },
-  work: (session: Session) => Promise<Result>,
+  work: (session: Session, forAgent: () => Promise<Session>) => Promise<Result>,
 ): Promise<Result> {
-  const { session, stream } = await openLightSession(request);
+  const { session, stream, repo } = await openLightSession(request);
+  let copy: ProjectCopy | undefined;
   stream.open();
   try {
-    return await work(session);
+    return await work(session, async () => {
+      copy = await copyProject(session, repo, !!session.recipe.generator);
+      return copy.session;
+    });
   } finally {
     await session.supervisor.close();
+    await copy?.close();
   }
 }

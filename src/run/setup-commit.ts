@@ -1,23 +1,23 @@
 import { Refusal } from "../core/errors.ts";
 import type { Session } from "../core/session.ts";
-import { applyChanges, diffTrees } from "../git/trees.ts";
+import { createCommit } from "../git/commits.ts";
+import type { Repo } from "../git/repo.ts";
+import type { RunBranch } from "../git/run-branch.ts";
+import { treeOf, withFilesOnDisk, workDiff } from "../git/trees.ts";
 import { scanForSecrets } from "../stages/assert/secrets.ts";
-import { commitTree, workDiff } from "../workspace/checkpoint.ts";
-import type { Custody } from "../workspace/custody.ts";
-import { checkFileTest } from "../workspace/frozen-checks.ts";
+import { baseTrailer, type RunRecord } from "../state/run-record.ts";
 
-/** The tree with the user's uncommitted harness set-up, if there is any. Work that the last run left is no part of it. */
-export async function pendingSetup(session: Session, { repo, record, worktree }: Custody): Promise<string | undefined> {
-  const isCheckFile = checkFileTest(repo, session.recipe);
-  const leftover = new Set(record.leftover);
-  await worktree.track("HEAD");
-  const changes = (await diffTrees(repo, "HEAD", await worktree.snapshot())).filter((change) => {
-    const path = repo.toWorkspacePath(change.path);
-    return isCheckFile(path) || !leftover.has(path);
-  });
-  if (changes.length === 0) return undefined;
-  const tree = await applyChanges(repo, "HEAD", changes);
-  const secrets = await scanForSecrets(session, await workDiff(repo, "HEAD", tree));
+/** The tree of `commit` with the user's uncommitted set-up, if that changes it. `paths` are the repository's. */
+export async function pendingSetup(
+  session: Session,
+  repo: Repo,
+  commit: string,
+  paths: string[],
+): Promise<string | undefined> {
+  if (paths.length === 0) return undefined;
+  const tree = await withFilesOnDisk(repo, commit, paths);
+  if (tree === (await treeOf(repo, commit))) return undefined;
+  const secrets = await scanForSecrets(session, await workDiff(repo, commit, tree));
   if (secrets.length === 0) return tree;
   const lines = secrets.map(({ message }) => `  ${message}`);
   throw new Refusal(
@@ -25,6 +25,9 @@ export async function pendingSetup(session: Session, { repo, record, worktree }:
   );
 }
 
-export async function commitSetup(custody: Custody, tree: string): Promise<void> {
-  await commitTree(custody, tree, { subject: "harness: commit the recipe", trailers: { Setup: "recipe" } });
+export async function commitSetup(branch: RunBranch, record: RunRecord, parent: string, tree: string): Promise<void> {
+  const trailers = { Run: branch.name, Base: baseTrailer(record), Setup: "recipe" } as const;
+  await branch.advance(
+    await createCommit(branch.repo, tree, [parent], { subject: "harness: commit the recipe", trailers }),
+  );
 }

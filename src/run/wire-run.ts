@@ -1,133 +1,151 @@
+import { join } from "node:path";
 import { createAgent } from "../agents/create.ts";
-import { createBrowserHost } from "../browser/browser-host.ts";
+import type { Agent } from "../agents/types.ts";
+import { type BrowserHost, createBrowserHost } from "../browser/browser-host.ts";
+import { type Fault, faultOf } from "../core/errors.ts";
 import type { HarnessEvent } from "../core/events.ts";
 import type { Session } from "../core/session.ts";
-import type { Step } from "../core/step.ts";
 import type { Ending } from "../engine/ports.ts";
 import { runSteps } from "../engine/steps.ts";
-import { harnessCommits } from "../git/commits.ts";
-import { stepBase } from "../git/step-history.ts";
+import { findNextShortcuts } from "../frameworks/next.ts";
+import type { RunBranch } from "../git/run-branch.ts";
+import { workDiff } from "../git/trees.ts";
 import type { Governance } from "../governance/open.ts";
+import { readProofs } from "../proofs/store.ts";
 import { spentUsd } from "../report/cost.ts";
-import { stageSkills } from "../skills/stage.ts";
-import { assertChecks } from "../stages/assert/checks.ts";
+import { resolveForRun } from "../skills/stage.ts";
+import { scanForSecrets } from "../stages/assert/secrets.ts";
 import { Generator } from "../stages/generate/generator.ts";
-import { planStandby } from "../standby/plan.ts";
-import { Standby } from "../standby/standby.ts";
-import { ignoreFolder } from "../state/paths.ts";
-import type { Custody } from "../workspace/custody.ts";
-import { Attempts } from "./attempts.ts";
+import type { RunRecord } from "../state/run-record.ts";
+import type { AgentWorkspace } from "../workspace/agent-workspace.ts";
+import type { CheckWorkspace } from "../workspace/check-workspace.ts";
+import { installForAgent } from "./agent-install.ts";
+import { AgentWork } from "./agent-work.ts";
+import { AttemptRunner } from "./attempt.ts";
 import { Baseline } from "./baseline.ts";
+import { KnownSecrets } from "./known-secrets.ts";
 import { metered } from "./metered-agent.ts";
-import type { Equipment } from "./options.ts";
-import { RunProgress } from "./progress.ts";
+import type { AgentExtras } from "./options.ts";
+import { identifyRecipe, RunProgress } from "./progress.ts";
 import { openServices, type Services } from "./services.ts";
 import type { Budget } from "./settings.ts";
+import { Shortcuts } from "./shortcuts.ts";
 import { warnOfWeakChecks } from "./weak-checks.ts";
 
-export interface ConductParts {
+/** A wait longer than this is worth one tiny request, to learn early that the agent cannot work. */
+const PROBE_AFTER_MS = 5000;
+
+export interface RunParts {
+  /** The session of the user's checkout. */
   session: Session;
-  custody: Custody;
+  branch: RunBranch;
+  record: RunRecord;
+  agent: AgentWorkspace;
+  check: CheckWorkspace;
   governance: Governance;
-  equipment: Equipment;
+  extras: AgentExtras;
   budget: Budget;
   cycle: number;
   records: Map<string, string | null>;
   history(): readonly HarnessEvent[];
-  /** Registers what must be done on every way out. */
+  /** Stops the run, whatever it is doing. */
+  abort(fault: Fault): void;
+  /** Registers what must be done on every way out. The last to be registered is done first. */
   defer(cleanUp: () => Promise<void>): void;
 }
 
-/** Gives the engine its ports, once the run is on its branch. */
-export async function conduct(parts: ConductParts): Promise<Ending> {
-  const { session, custody, governance, equipment, budget, history, defer } = parts;
-  const { repo, record } = custody;
+/** Builds the engine's ports and starts it, once the run has its branch and its workspaces. */
+export async function wireRun(parts: RunParts): Promise<Ending> {
+  const { session, branch, record, agent, check, governance, extras, budget, history, abort, defer } = parts;
+  const { recipe } = session;
   const { steps } = governance;
-  const spent = (): number => spentUsd(history()) ?? 0;
-  const hire = (role: "generator" | "evaluator") => metered(createAgent(session, role), budget.maxCostUsd, spent);
-  const agent = hire("generator");
-  const progress = new RunProgress(custody, session.recipe, steps, history);
-  const commits = await harnessCommits(repo);
-
-  const hasWork = steps.some((step) => !progress.delivery(commits, step));
+  const agentFor = (role: "generator" | "evaluator"): Agent =>
+    metered(createAgent(agent.session, role), budget.maxCostUsd, () => spentUsd(history()) ?? 0);
+  const generating = agentFor("generator");
+  const progress = new RunProgress(branch, record, await identifyRecipe(branch, recipe), steps, history);
+  const secrets = new KnownSecrets(
+    session,
+    agent.userFiles.env.map((path) => join(branch.repo.root, path)),
+  );
+  const [{ hasWork, nextAttempt }, agentWork] = await Promise.all([
+    progress.overview(),
+    AgentWork.open(agent, branch, record),
+    secrets.learn(),
+  ]);
+  defer(() => agentWork.close());
   const browser = createBrowserHost(session);
   defer(browser.close);
-  const plan = hasWork ? await planStandby(session) : undefined;
-  const standby = once(async () => {
-    const opened =
-      plan && (await Standby.open({ session, custody, browser, plan }, (await stepBase(repo, record.baseSha)).trusted));
-    if (opened) defer(() => opened.close());
-    return opened;
-  });
-  const baseline = new Baseline({ session, custody, agent, browser, build: plan?.build, standby });
-  if (hasWork && !record.baselinePassed) await baseline.start();
+  const plan =
+    hasWork && session.env.HARNESS_NO_STANDBY !== "1" ? await findNextShortcuts(recipe, session.workspace) : undefined;
+  const shortcuts = plan && new Shortcuts(plan, check, browser);
+  if (shortcuts) defer(() => shortcuts.stop());
+  const baseline = new Baseline({ check, branch, record, browser, shortcuts, abort });
+  defer(() => baseline.stop());
 
+  const left = agentWork.unfinished();
+  // A secret that was kept out of the last checkpoint is still in the work, where the agent will come across it.
+  if (left) await scanForSecrets(agent.session, await workDiff(branch.repo, left.base, left.tree));
+
+  // Skills in the user's checkout are read now, since the user may soon be on another branch.
+  const skills = once(() =>
+    resolveForRun(session, { ...extras, skills: [...(extras.skills ?? []), ...governance.skills] }),
+  );
   const services = once(async (): Promise<Services> => {
-    const evaluator = session.recipe.evaluator && hire("evaluator");
-    const opened = await openServices(session, { evaluator, chain: !!session.recipe.chain, smoke: true }, browser);
+    await agentWork.update();
+    const evaluator = recipe.evaluator && agentFor("evaluator");
+    const needs = { evaluator, chain: !!recipe.chain, proofs: await readProofs(agent.session.workspace) };
+    const opened = await openServices(check.session, needs, browser);
     defer(opened.close);
     return opened;
   });
-  const skills = once(async () => {
-    const staged = await stageSkills(session, {
-      ...equipment,
-      skills: [...(equipment.skills ?? []), ...governance.skills],
-    });
-    defer(staged.remove);
-    custody.worktree.staged = staged.paths;
-    return staged;
-  });
-  const upTo = (step: Step): Step[] => steps.slice(0, steps.indexOf(step) + 1);
-
-  const generator = new Generator({
-    ...parts,
-    agent,
-    steps,
-    async kitFor(step) {
-      const [staged, governed] = await Promise.all([skills(), governance.forAgent(step)]);
-      // The signer is made before the agent is paid, since a run that cannot have one is doomed.
-      await services();
-      await (await standby())?.agentStarts(await custody.worktree.latest());
-      await Promise.all([staged.ensure(), ignoreFolder(session.workspace, "runtime")]);
-      return {
-        ...governed,
-        skills: staged.skills,
-        putAway: staged.remove,
-        system: equipment.system,
-        tools: { ...equipment.tools, ...governed.tools },
-      };
-    },
-  });
-  const attempts = new Attempts({
-    ...parts,
-    generator,
-    stopServer: async () => (await services()).app.stopServer(),
-    async checksFor(step) {
-      await ignoreFolder(session.workspace, "runs");
-      const live = await (await services()).liveChecks(upTo(step));
-      const checks = [...governance.checks(step), ...assertChecks(session, upTo(step)), ...live];
-      const beforeBuild = (await standby())?.previews(await custody.worktree.latest(), baseline.pendingCheck()) ?? [];
-      return checks.flatMap((check) =>
-        plan && check.id === `command:${plan.build.name}` ? [...beforeBuild, check] : check,
+  if (hasWork) {
+    await stopEarlyIfDoomed({ session, agent: generating, browser, abort }, async () => {
+      const headStart = baseline.start();
+      const installing = installForAgent(agentWork, { root: check.files.root, installed: baseline.installed });
+      await Promise.all(
+        [headStart, installing, skills()].map((job) =>
+          job.catch((error: unknown) => session.signal.aborted || abort(faultOf(error))),
+        ),
       );
-    },
-  });
+    });
+  }
 
+  const generator = new Generator({ ...parts, workspace: agent, agent: generating, steps, skills });
   return runSteps({
-    ...attempts,
+    ...new AttemptRunner({ ...parts, progress, agentWork, baseline, shortcuts, generator, secrets, services }),
     emit: session.emit,
     signal: session.signal,
     steps,
     maxAttempts: budget.maxAttempts,
-    firstAttempt: progress.nextAttempt(commits),
-    models: agent.models,
+    firstAttempt: nextAttempt,
+    models: generating.models,
     consult: (moment) => governance.consult(moment),
-    async standing(step) {
-      const standing = await progress.standing(step);
-      if (standing.next === "first" && !record.unfinished) await warnOfWeakChecks(session, repo, step);
-      return standing;
+    async resumePoint(step) {
+      const point = await progress.resumePoint(step);
+      if (point.next === "first" && record.unfinished?.step !== step.id) {
+        await agentWork.update();
+        await warnOfWeakChecks(agent.session, step);
+      }
+      return point;
     },
   });
+}
+
+/** Stops slow preparations as soon as it turns out that the agent or the browser could not do its part. */
+async function stopEarlyIfDoomed(
+  { session, agent, browser, abort }: Pick<RunParts, "session" | "abort"> & { agent: Agent; browser: BrowserHost },
+  prepare: () => Promise<void>,
+): Promise<void> {
+  const prepared = new AbortController();
+  if (session.recipe.server) browser.launch().catch((error: unknown) => abort(faultOf(error)));
+  const timer = setTimeout(async () => {
+    const fault = await agent.probe(AbortSignal.any([session.signal, prepared.signal])).catch(() => undefined);
+    if (fault) abort(fault);
+  }, PROBE_AFTER_MS);
+  await prepare();
+  clearTimeout(timer);
+  prepared.abort();
+  session.signal.throwIfAborted();
 }
 
 function once<Value>(make: () => Promise<Value>): () => Promise<Value> {

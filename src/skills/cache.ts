@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { messageOf } from "../core/errors.ts";
-import { readState, writeState } from "../core/files.ts";
+import { cacheFolder, readState, writeState } from "../core/files.ts";
 import type { Environment } from "../core/session.ts";
 import { oneLine, sha256 } from "../core/text.ts";
 import type { Supervisor } from "../process/types.ts";
@@ -36,8 +35,7 @@ const UNWANTED_VARIABLE = /^GIT_(TRACE|CURL_VERBOSE|DIR$|WORK_TREE$|INDEX_FILE$)
 export const sourceKey = ({ url, ref, treePath }: GitSource): string => JSON.stringify([url, ref, treePath]);
 
 function cacheDir(env: Environment): string {
-  const userCache = env.XDG_CACHE_HOME || env.LOCALAPPDATA || join(env.HOME || homedir(), ".cache");
-  return env.HARNESS_SKILLS_CACHE || join(userCache, "hedera-harness", "skills");
+  return env.HARNESS_SKILLS_CACHE || join(cacheFolder(env), "skills");
 }
 
 /** The files of the source's commit, from the cache if they are there. */

@@ -1,6 +1,6 @@
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
-import { isAbsolute, join, posix } from "node:path";
-import { relativePath } from "../core/files.ts";
+import { join, posix } from "node:path";
+import { isInside } from "../core/files.ts";
 
 /** A skill's contents, by path inside its folder. Links have been replaced by what they point to. */
 export type SkillFiles = Map<string, { content: Uint8Array; executable?: boolean }>;
@@ -8,11 +8,6 @@ export type SkillFiles = Map<string, { content: Uint8Array; executable?: boolean
 export const ENTRY = "SKILL.md";
 export const NOT_PART_OF_A_SKILL = new Set([".git", "node_modules"]);
 const MOST = { entries: 5000, bytes: 100 * 2 ** 20 };
-
-export function isInside(folder: string, path: string): boolean {
-  const relative = relativePath(folder, path);
-  return relative !== ".." && !relative.startsWith("../") && !isAbsolute(relative);
-}
 
 /** A relative path in its plain form, or `undefined` if it could lead out of the folder that it starts in. */
 export function containedPath(path: string): string | undefined {

@@ -9,13 +9,9 @@ export async function isOurs(dir: string): Promise<boolean> {
   return (await readFile(join(dir, MARKER.name), "utf8").catch(() => undefined)) === MARKER.text;
 }
 
-export function removeFolder(dir: string): Promise<void> {
-  return rm(dir, { recursive: true, force: true, maxRetries: 3 });
-}
-
 /** Files are read-only. Folders are not, so that `git clean` and `rm -r` still work. */
 export async function writeFolder(dir: string, files: SkillFiles): Promise<void> {
-  await removeFolder(dir);
+  await rm(dir, { recursive: true, force: true, maxRetries: 3 });
   await mkdir(dir, { recursive: true });
   await writeFile(join(dir, MARKER.name), MARKER.text, { mode: 0o444 });
   for (const [path, { content, executable }] of files) {

@@ -42,13 +42,16 @@ export function smokeCheck(session: Session, host: AppHost, chain?: ChainAccess)
   };
 }
 
-/** Remembers the console errors that the app has before any agent touches it, so that they are never held against one. */
-export async function recordConsoleBaseline(session: Session, host: AppHost): Promise<void> {
+/**
+ * Remembers the console errors that the app has before any agent touches it, so that they are never held against one.
+ * Says whether that could be tried.
+ */
+export async function recordConsoleBaseline(session: Session, host: AppHost): Promise<boolean> {
   const { smoke } = session.recipe;
-  if (!smoke) return;
+  if (!smoke) return true;
   try {
     const app = await host.open();
-    if ("result" in app) return;
+    if ("result" in app) return true;
     const tour = tourOf(session, smoke, app, false);
     // The home page shows the errors of the app's shell even when none of the routes exists yet.
     const paths = new Set([...smoke.routes.map(({ path }) => path), "/"]);
@@ -58,10 +61,12 @@ export async function recordConsoleBaseline(session: Session, host: AppHost): Pr
       session,
       visits.flatMap(({ errors }) => errors.own),
     );
+    return true;
   } catch (error) {
-    if (session.signal.aborted) return;
+    if (session.signal.aborted) return false;
     const message = `The console errors that the app already has could not be recorded: ${messageOf(error)}`;
     session.emit({ type: "notice", kind: "warning", message });
+    return false;
   } finally {
     await host.stopServer();
   }

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { writeArtifact } from "../core/files.ts";
-import type { Environment } from "../core/session.ts";
-import { findRepo, type Repo } from "../git/repo.ts";
+import { readState, writeArtifact, writeState } from "../core/files.ts";
+import { NEVER_SOURCE } from "../frameworks/generated-files.ts";
+import type { Repo } from "../git/repo.ts";
+import { literalPattern } from "../git/work-tree.ts";
 
-/** Folders in the workspace that the harness fills. They are never frozen, committed or counted as dirt. */
+/** Folders in the workspace that the harness fills. They are never committed, nor counted as changes. */
 export const RUNTIME_FOLDERS = [
   ".harness/runs",
   ".harness/runtime",
@@ -16,10 +17,6 @@ export const RUNTIME_FOLDERS = [
 /** Private state sits in the git folder, where `git clean` cannot reach it. */
 export function stateDirIn(workspace: string, repo: Repo | undefined): string {
   return repo?.stateDir ?? join(workspace, ".harness/runs/.state/root");
-}
-
-export async function stateDirOf(workspace: string, env: Environment): Promise<string> {
-  return stateDirIn(workspace, await findRepo(workspace, env));
 }
 
 export function runDirOf(workspace: string, runId: string): string {
@@ -39,4 +36,20 @@ export function processRegistryOf(stateDir: string): string {
 export async function ignoreFolder(workspace: string, name: "runs" | "runtime"): Promise<void> {
   const file = join(workspace, ".harness", name, ".gitignore");
   if (!existsSync(file)) await writeArtifact(file, "*\n");
+}
+
+/** Ignore patterns for the folders that are never committed or looked into, whatever the project's own rules say. */
+export function neverCommitted(repo: Repo): string[] {
+  return [...NEVER_SOURCE, ...RUNTIME_FOLDERS.map((folder) => literalPattern(repo.toRepoPath(folder)))];
+}
+
+const outputsFile = (repo: Repo): string => join(repo.stateDir, "outputs.json");
+
+/** Files that the project's commands write and that it forgot to ignore. They are treated as if it had not. */
+export async function knownOutputs(repo: Repo): Promise<Set<string>> {
+  return new Set(await readState<string[]>(outputsFile(repo)));
+}
+
+export async function rememberOutputs(repo: Repo, paths: readonly string[]): Promise<void> {
+  await writeState(outputsFile(repo), [...new Set([...(await knownOutputs(repo)), ...paths])]);
 }

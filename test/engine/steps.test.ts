@@ -66,7 +66,7 @@ async function play({ stepCount, maxAttempts, opening, checks: shapes, agent, ou
       if (event.type === "attempt.started") current = event.attempt;
       seen.events.push(event);
     },
-    async standing() {
+    async resumePoint() {
       stepStart = tree;
       return { next: opening, open: [] };
     },
@@ -78,12 +78,15 @@ async function play({ stepCount, maxAttempts, opening, checks: shapes, agent, ou
         ? { kind: "findings", findings: [{ id: "late", category: "agent", message: "late" }] }
         : { kind: "pass" };
     },
-    inspect: async () => ({ fingerprint: String(tree), empty: tree === stepStart }),
-    openTrial: async () => ({
-      checks,
-      candidate: () => ({}),
-      settle: async (_, keep) => keep && rewriting && ++tree > 0,
-      close: async () => {},
+    collectWork: async () => ({ fingerprint: String(tree), empty: tree === stepStart }),
+    openChecks: async (_, known) => ({
+      known,
+      run: {
+        checks,
+        candidate: () => ({}),
+        keepOrRevert: async (_, keep) => keep && rewriting && ++tree > 0,
+        close: async () => {},
+      },
     }),
     async checkpoint(attempt, verdict) {
       seen.checkpoints.push({ attempt, verdict, tree, empty: tree === stepStart, passedOn: new Map(seen.passedOn) });

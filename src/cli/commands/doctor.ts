@@ -7,7 +7,7 @@ import { count } from "../../core/text.ts";
 import { shellWord } from "../../recipe/project.ts";
 import type { AgentName } from "../../recipe/types.ts";
 import { type Line, print, printJson } from "../../report/terminal/printer.ts";
-import { examine } from "../../run/doctor.ts";
+import { runDoctor } from "../../run/doctor.ts";
 import { recipeHealth } from "../../setup/preflight/recipe.ts";
 
 interface Flags {
@@ -27,7 +27,7 @@ export default async function doctor(spec: string | undefined, flags: Flags): Pr
   const path = spec && resolve(spec);
   const checks = flags.recipeOnly
     ? (await recipeHealth({ path, workspace, missingFiles: "ignore" })).checks
-    : await examine({ spec: path, workspace, env: process.env, agent: flags.agent }, flags);
+    : await runDoctor({ spec: path, workspace, env: process.env, agent: flags.agent }, flags);
 
   const ok = checks.every(({ status }) => status !== "fail");
   if (flags.json) printJson({ v: EVENT_VERSION, ok, checks });

@@ -38,8 +38,8 @@ export default async function draft(
     agent: flags.agent,
   };
   try {
-    await withSession({ ...target, mode: "draft", signal, onEvent: showProgress }, async (session) =>
-      print(summary(await draftChecks(session), session.recipe.evaluator !== undefined)),
+    await withSession({ ...target, mode: "draft", signal, onEvent: showProgress }, async (session, forAgent) =>
+      print(summary(await draftChecks(session, forAgent), session.recipe.evaluator !== undefined)),
     );
     return EXIT_CODES.passed;
   } catch (error) {

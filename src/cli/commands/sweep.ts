@@ -5,18 +5,20 @@ import { olderSignerPaths, readSigners, signerPaths } from "../../chain/signer-f
 import { Refusal } from "../../core/errors.ts";
 import { EXIT_CODES } from "../../core/events.ts";
 import { count } from "../../core/text.ts";
+import { findRepo } from "../../git/repo.ts";
 import { loadRecipe } from "../../recipe/load.ts";
 import { plain } from "../../report/plain.ts";
-import { activeRun } from "../../state/lock.ts";
-import { stateDirOf } from "../../state/paths.ts";
+import { activeRuns } from "../../state/lock.ts";
+import { stateDirIn } from "../../state/paths.ts";
 
 const print = (line: string): void => void process.stdout.write(`${plain(line)}\n`);
 
 export default async function sweep(spec: string | undefined, options: { workspace?: string }): Promise<number> {
   const { env } = process;
   const workspace = resolve(options.workspace ?? ".");
-  const stateDir = await stateDirOf(workspace, env);
-  const active = await activeRun(stateDir);
+  const repo = await findRepo(workspace, env);
+  const stateDir = stateDirIn(workspace, repo);
+  const active = (await activeRuns(repo)).find((holder) => holder.stateDir === stateDir);
   if (active) {
     throw new Refusal(
       `A run is active (process ${active.pid}), and it sweeps its own signer. Wait for it, or stop it first.`,

@@ -3,8 +3,8 @@ import { createTwoFilesPatch } from "diff";
 import { writeArtifact } from "../../core/files.ts";
 import type { Gate } from "../../core/gate.ts";
 import { sha256 } from "../../core/text.ts";
-import { commitRecords } from "../../git/commits.ts";
 import type { Repo } from "../../git/repo.ts";
+import type { RunBranch } from "../../git/run-branch.ts";
 import { type History, workCommit } from "../history.ts";
 import { findClashes, isSame, versionAt } from "./clashes.ts";
 
@@ -33,7 +33,7 @@ export async function findConflict(
       versionAt(repo, commits.theirs, path),
     ]);
     // A commit on the run branch is a new event each time. Any other version is settled once, wherever it turns up.
-    const occasion = commits.ours === "HEAD" ? sha256(theirs ?? "") : commits.theirs;
+    const occasion = commits.isLaterCommit ? commits.theirs : sha256(theirs ?? "");
     const id = `conflict-${sha256(`${path} ${occasion}`).slice(0, 8)}`;
     if (!isSame(ours, theirs) && !settled.has(id)) return { id, path, ours, theirs, source: commits.theirs };
   }
@@ -69,11 +69,8 @@ export async function conflictGate(conflict: Conflict, history: History, runDir:
   };
 }
 
-export async function resolveConflict(repo: Repo, branch: string, conflict: Conflict, choice?: string): Promise<void> {
+export async function resolveConflict(branch: RunBranch, conflict: Conflict, choice?: string): Promise<void> {
   const side = choice === "theirs" ? "theirs" : "ours";
-  await commitRecords(repo, {
-    subject: `harness: resolve ${conflict.path} with ${side}`,
-    trailers: { Run: branch, Record: conflict.id },
-    files: [[conflict.path, conflict[side] ?? null]],
-  });
+  const subject = `harness: resolve ${conflict.path} with ${side}`;
+  await branch.commitFiles({ subject, trailers: { Record: conflict.id } }, [[conflict.path, conflict[side] ?? null]]);
 }

@@ -1,11 +1,11 @@
-import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join, posix } from "node:path";
 import type { Emit } from "../../core/events.ts";
 import { ifMissing, writeArtifact } from "../../core/files.ts";
 import { count, oneLine } from "../../core/text.ts";
-import { commitRecords, trailerValue } from "../../git/commits.ts";
-import type { Repo } from "../../git/repo.ts";
+import { trailerValue } from "../../git/commits.ts";
+import { type Repo, splitZ } from "../../git/repo.ts";
+import type { RunBranch } from "../../git/run-branch.ts";
 import type { GovernanceConfig } from "../../recipe/schema/governance.ts";
 import { decisionsIn } from "../gates/decisions.ts";
 import { type History, isAttemptAt } from "../history.ts";
@@ -20,11 +20,29 @@ const asBytes = (text: string): string => Buffer.from(text).toString("latin1");
 const section = (title: string, items: string[]): string[] =>
   items.length === 0 ? [] : ["", `### ${title}`, "", ...items.map((item) => `- ${cell(item)}`)];
 
+/** Reads a file as the run has it, one character a byte, so that the user's text comes back the same in any encoding. */
+type Reader = (path: string) => Promise<string | undefined>;
+
+const isIgnored = async (repo: Repo, path: string): Promise<boolean> =>
+  (await repo.tryGit(["--no-literal-pathspecs", "check-ignore", "-q", "--", repo.toRepoPath(path)])).ok;
+
+/** Some projects keep .planning out of git, and then the user's checkout is the only place that has it. */
+function readerOf(repo: Repo, tip: string): Reader {
+  return async (path) => {
+    const { ok, stdout } = await repo.tryGit(["cat-file", "--filters", `${tip}:${repo.toRepoPath(path)}`]);
+    if (ok) return stdout.toString("latin1");
+    return (await isIgnored(repo, path)) ? readFile(join(repo.workspace, path), "latin1").catch(ifMissing) : undefined;
+  };
+}
+
 /** The nearest file of this name at or above the summary, or else in `.planning`. */
-function nearest(workspace: string, summary: string, name: string): string | undefined {
+async function nearest(read: Reader, summary: string, name: string): Promise<string | undefined> {
   const parts = summary.split("/").slice(0, -1);
   const folders = [...parts.map((_, up) => parts.slice(0, parts.length - up).join("/")), ".planning", "."];
-  return folders.map((folder) => posix.join(folder, name)).find((path) => existsSync(join(workspace, path)));
+  for (const path of new Set(folders.map((folder) => posix.join(folder, name)))) {
+    if ((await read(path)) !== undefined) return path;
+  }
+  return undefined;
 }
 
 /** Ticks `- [ ] 15-05-PLAN.md …`, the one edit that is made outside the harness's own blocks. */
@@ -51,12 +69,11 @@ async function summaryOf(plan: WorkPlan, history: History): Promise<{ lines: str
   return { lines, files: [...files].sort() };
 }
 
-/** Some projects keep .planning out of git. Such files are written here, and the rest are returned for the commit. */
+/** Files that git ignores are written here, and the rest are returned for the commit. */
 async function committable(repo: Repo, edits: Map<string, string>): Promise<[string, Buffer][]> {
   const files: [string, Buffer][] = [];
   for (const [path, text] of edits) {
-    const ignored = await repo.tryGit(["--no-literal-pathspecs", "check-ignore", "-q", "--", repo.toRepoPath(path)]);
-    if (ignored.ok) await writeArtifact(join(repo.workspace, path), Buffer.from(text, "latin1"));
+    if (await isIgnored(repo, path)) await writeArtifact(join(repo.workspace, path), Buffer.from(text, "latin1"));
     else files.push([path, Buffer.from(text, "latin1")]);
   }
   return files;
@@ -65,19 +82,20 @@ async function committable(repo: Repo, edits: Map<string, string>): Promise<[str
 /** Writes a finished plan's summary, and its place in STATE.md and ROADMAP.md, as one commit. A second call does nothing. */
 export async function finishPlan(
   plan: WorkPlan,
-  { repo, history, config, emit }: { repo: Repo; history: History; config: GovernanceConfig; emit: Emit },
+  { branch, history, config, emit }: { branch: RunBranch; history: History; config: GovernanceConfig; emit: Emit },
 ): Promise<void> {
-  const { workspace } = repo;
+  const { repo } = branch;
+  const read = readerOf(repo, history.tip);
   const { id, summary } = plan;
   const record = trailerValue(`plan ${id}`);
   const last = history.commits.findLast(
     (commit) => commit.trailers.Record === record || plan.tasks.some(({ step }) => isAttemptAt(commit, step.id)),
   );
-  if (!summary || (last?.trailers.Record && existsSync(join(workspace, summary)))) return;
+  if (!summary || (last?.trailers.Record && (await read(summary)) !== undefined)) return;
 
   const { lines, files } = await summaryOf(plan, history);
-  const present = files.filter((path) => existsSync(join(workspace, path)));
-  // One character a byte, so that the user's text comes back the same in any encoding.
+  const atTip = new Set(splitZ(await repo.git(["ls-tree", "-r", "-z", "--name-only", history.tip])));
+  const present = files.filter((path) => atTip.has(repo.toRepoPath(path)));
   const edits = new Map<string, string>();
   const put = async (
     path: string,
@@ -85,7 +103,7 @@ export async function finishPlan(
     content: string[],
     prepare = (text: string) => text,
   ): Promise<void> => {
-    const text = edits.get(path) ?? (await readFile(join(workspace, path), "latin1").catch(ifMissing)) ?? "";
+    const text = edits.get(path) ?? (await read(path)) ?? "";
     edits.set(path, withBlock(prepare(text), asBytes(block), content.map(asBytes)));
   };
 
@@ -102,9 +120,9 @@ export async function finishPlan(
     `Last activity: ${new Date().toISOString().slice(0, 10)}`,
     `Summary: ${summary}`,
   ];
-  const state = nearest(workspace, summary, "STATE.md") ?? posix.join(home, "STATE.md");
+  const state = (await nearest(read, summary, "STATE.md")) ?? posix.join(home, "STATE.md");
   await put(state, "position", section("Current position", position).slice(1));
-  const roadmap = nearest(workspace, summary, "ROADMAP.md");
+  const roadmap = await nearest(read, summary, "ROADMAP.md");
   const progress = `- [x] Plan ${cell(id)} is complete: ${count(plan.tasks.length, "task")}, see ${cell(summary)}`;
   if (roadmap) await put(roadmap, `progress ${id}`, [progress], (text) => ticked(text, id));
 
@@ -113,15 +131,11 @@ export async function finishPlan(
     const message = `Plan ${id} made nothing that matches the declared artifact ${artifact.path}.`;
     if (made.length === 0) emit({ type: "notice", kind: "warning", message });
     if (made.length === 0 || !artifact.trackedIn || artifact.trackedIn.endsWith("SUMMARY.md")) continue;
-    const register = nearest(workspace, summary, artifact.trackedIn) ?? posix.join(home, artifact.trackedIn);
+    const register = (await nearest(read, summary, artifact.trackedIn)) ?? posix.join(home, artifact.trackedIn);
     const listed = section(`Artifacts of plan ${cell(id)}`, made).slice(1);
     await put(register, `${id} ${artifact.path}`, listed);
   }
 
-  const trailers = { Run: history.branch, Record: record };
-  await commitRecords(repo, {
-    subject: `harness: complete plan ${id}`,
-    trailers,
-    files: await committable(repo, edits),
-  });
+  const text = { subject: `harness: complete plan ${id}`, trailers: { Record: record } };
+  await branch.commitFiles(text, await committable(repo, edits));
 }

@@ -1,17 +1,12 @@
-import { join } from "node:path";
 import { relativePath } from "../../core/files.ts";
 import type { Gate, GateAnswer, GateDecision, GateMoment } from "../../core/gate.ts";
-import type { OpenFinding } from "../../core/outcome.ts";
 import type { Session } from "../../core/session.ts";
-import { listSome } from "../../core/text.ts";
 import type { Repo } from "../../git/repo.ts";
+import type { RunBranch } from "../../git/run-branch.ts";
 import { deliveryOf } from "../../git/step-history.ts";
-import { journalOf } from "../../state/journal.ts";
-import { Worktree } from "../../workspace/worktree.ts";
 import { conflictGate, findConflict, resolveConflict } from "../artifacts/conflicts.ts";
 import { finishPlan } from "../artifacts/finish.ts";
 import { artifactMatcher } from "../artifacts/templates.ts";
-import { BOUNDARY_CHECK } from "../boundary/check.ts";
 import { Desk } from "../boundary/desk.ts";
 import { type History, readHistory, workCommit } from "../history.ts";
 import { foldRevision } from "../one-commit.ts";
@@ -25,36 +20,23 @@ export type Ask = (gate: Gate) => Promise<GateDecision | undefined>;
 
 export interface Governed {
   session: Session;
-  repo: Repo;
+  branch: RunBranch;
   work: Work;
   ask?: Ask;
 }
 
 type Assessment = Exclude<GateAnswer, { kind: "pause" }> | { kind: "open"; open: OpenGate };
 
-/** The agent could not put these back itself, since the hook keeps it away from them. */
-async function undoWithheld({ session, repo }: Governed, findings: readonly OpenFinding[]): Promise<void> {
-  const ours = findings.filter(({ check }) => check === BOUNDARY_CHECK);
-  const paths = new Set(ours.flatMap(({ withhold = [] }) => withhold.map(repo.toRepoPath)));
-  if (paths.size === 0) return;
-  const worktree = await Worktree.open(repo, join(session.runStateDir, "governance", "index"), false);
-  await worktree.track("HEAD");
-  const savedAt = join(session.runDir, "undone", `boundary-${Date.now()}`);
-  const undone = await worktree.revert("HEAD", savedAt, ({ path }) => paths.has(path));
-  const message = `Changes outside the boundary were undone: ${listSome(undone)}.`;
-  if (undone.length > 0) session.emit({ type: "notice", kind: "undone", message, savedAt });
-}
-
 async function assessConflicts(governed: Governed, history: History, step: string): Promise<Assessment | undefined> {
-  const { session, repo } = governed;
+  const { session, branch } = governed;
   const { artifacts } = session.recipe.governance;
-  const conflict = artifacts.length > 0 && (await findConflict(repo, history, artifactMatcher(artifacts)));
+  const conflict = artifacts.length > 0 && (await findConflict(branch.repo, history, artifactMatcher(artifacts)));
   if (!conflict) return undefined;
   const decision = decisionOn(history, conflict.id);
   if (decision?.kind !== "approve") {
     return { kind: "open", open: { gate: await conflictGate(conflict, history, session.runDir), step } };
   }
-  await resolveConflict(repo, history.branch, conflict, decision.choice);
+  await resolveConflict(branch, conflict, decision.choice);
   return { kind: "recheck" };
 }
 
@@ -90,12 +72,12 @@ async function assess(governed: Governed, history: History, moment: GateMoment):
 }
 
 /** A plan ends with its last step. One that has only checkpoints ends with the step that they are attached to. */
-async function finishPlansAt({ session, repo, work }: Governed, step: string, history: History): Promise<void> {
+async function finishPlansAt({ session, branch, work }: Governed, step: string, history: History): Promise<void> {
   const { emit, recipe } = session;
   let last = work.tasks[0];
   for (const plan of work.plans) {
     last = plan.tasks.at(-1) ?? last;
-    if (last?.step.id === step) await finishPlan(plan, { repo, history, config: recipe.governance, emit });
+    if (last?.step.id === step) await finishPlan(plan, { branch, history, config: recipe.governance, emit });
   }
 }
 
@@ -108,10 +90,10 @@ async function foldsRevision(repo: Repo, history: History, moment: GateMoment, a
 }
 
 export async function consult(governed: Governed, moment: GateMoment): Promise<GateAnswer> {
-  const { session, repo, ask } = governed;
-  if (moment.at === "after-attempt") await undoWithheld(governed, moment.findings);
+  const { session, branch, ask } = governed;
+  const { repo } = branch;
   for (;;) {
-    const history = await readHistory(repo);
+    const history = await readHistory(branch);
     const answer = await assess(governed, history, moment);
     if (await foldsRevision(repo, history, moment, answer)) continue;
     // Before a step, the checks are about to run anyway.
@@ -126,13 +108,13 @@ export async function consult(governed: Governed, moment: GateMoment): Promise<G
     const gate = { ...answer.open.gate, title: session.supervisor.redact(answer.open.gate.title) };
     const open = { ...answer.open, gate: { ...gate, lines: gate.lines.map(session.supervisor.redact) } };
     const spec = relativePath(session.workspace, session.recipe.path);
-    await writePending(repo, history.branch, { ...open, spec, journal: journalOf(session.runStateDir) });
+    await writePending(repo, history.branch, { ...open, spec });
     if (ask) session.emit({ type: "gate.opened", gate: open.gate });
     const decision = await ask?.(open.gate);
     if (!decision) return { kind: "pause", gate: open.gate };
     // A commit made while the question stood is not the one that was shown.
-    if (decision.kind === "approve" && workCommit(await readHistory(repo)) !== gate.commit) continue;
-    await recordDecision(repo, open, decision);
+    if (decision.kind === "approve" && workCommit(await readHistory(branch)) !== gate.commit) continue;
+    await recordDecision(branch, open, decision);
     session.emit({ type: "gate.decided", gate: gate.id, decision });
   }
 }

@@ -4,9 +4,12 @@ import { EVENT_VERSION } from "../../core/events.ts";
 import type { Gate, GateDecision } from "../../core/gate.ts";
 import type { Environment } from "../../core/session.ts";
 import { openRepo, type Repo } from "../../git/repo.ts";
+import { RunBranch } from "../../git/run-branch.ts";
 import { loadRecipe } from "../../recipe/load.ts";
-import { journalWriter } from "../../state/journal.ts";
-import { acquireLock } from "../../state/lock.ts";
+import { journalOf, journalWriter } from "../../state/journal.ts";
+import { lockBranch } from "../../state/lock.ts";
+import { runStateDirOf } from "../../state/paths.ts";
+import { findRecord } from "../../state/run-record.ts";
 import { type History, isAttemptAt, readHistory, workCommit } from "../history.ts";
 import { loadWork } from "../work.ts";
 import { standingOf } from "./checkpoints.ts";
@@ -40,10 +43,11 @@ export async function decide(
   typed: GateDecision,
 ): Promise<{ gate: Gate; next: string }> {
   const repo = await openRepo(workspace, env);
+  const branch = new RunBranch(repo, (await repo.branch()) ?? "");
   // A run holds this lock for as long as its agent lives, so the agent cannot answer its own gate.
-  const lock = await acquireLock(repo.stateDir);
+  const lock = await lockBranch(repo, branch.name);
   try {
-    const history = await readHistory(repo);
+    const history = await readHistory(branch);
     const rejection = decisionsIn(history).find(({ kind }) => kind === "reject");
     if (rejection)
       throw new Refusal(
@@ -64,10 +68,17 @@ export async function decide(
     }
     const decision = typed.kind === "approve" ? { ...typed, choice: resolveChoice(gate, typed.choice) } : typed;
     await clearPending(repo, history.branch);
-    await recordDecision(repo, pending, decision);
-    if (pending.journal) {
+    await recordDecision(branch, pending, decision);
+    const record = await findRecord(repo.stateDir, branch.name);
+    if (record) {
       const at = new Date().toISOString();
-      journalWriter(pending.journal)({ v: EVENT_VERSION, at, type: "gate.decided", gate: gate.id, decision });
+      journalWriter(journalOf(runStateDirOf(repo.stateDir, record.runId)))({
+        v: EVENT_VERSION,
+        at,
+        type: "gate.decided",
+        gate: gate.id,
+        decision,
+      });
     }
     return { gate, next };
   } finally {

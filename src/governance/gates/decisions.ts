@@ -1,7 +1,7 @@
 import { parse, stringify } from "yaml";
 import type { Gate, GateDecision } from "../../core/gate.ts";
-import { type Commit, commitRecords } from "../../git/commits.ts";
-import type { Repo } from "../../git/repo.ts";
+import type { Commit } from "../../git/commits.ts";
+import type { RunBranch } from "../../git/run-branch.ts";
 import type { History } from "../history.ts";
 
 /** A gate, with what a decision on it has to remember. */
@@ -28,16 +28,16 @@ export interface Decision {
 }
 
 /** An empty commit, whose body is YAML so that any text comes back as it was typed. */
-export async function recordDecision(repo: Repo, open: OpenGate, decision: GateDecision): Promise<void> {
+export async function recordDecision(branch: RunBranch, open: OpenGate, decision: GateDecision): Promise<void> {
   const { gate, step, grants } = open;
   const said =
     decision.kind === "approve"
       ? { choice: decision.choice, grants }
       : { text: decision.kind === "revise" ? decision.text : decision.reason };
-  await commitRecords(repo, {
+  await branch.commitFiles({
     subject: `harness: ${decision.kind} gate ${gate.id}`,
     body: stringify({ title: gate.title, type: gate.type, step, ...said }, { blockQuote: false, lineWidth: 0 }).trim(),
-    trailers: { Run: (await repo.branch()) ?? "", Gate: gate.id, Decision: decision.kind, "Gate-Commit": gate.commit },
+    trailers: { Gate: gate.id, Decision: decision.kind, "Gate-Commit": gate.commit },
   });
 }
 

@@ -9,7 +9,6 @@ import type { OpenGate } from "./decisions.ts";
 export interface PendingGate extends OpenGate {
   /** The recipe, relative to the workspace. */
   spec?: string;
-  journal?: string;
 }
 
 const fileOf = (repo: Repo, branch: string): string => join(repo.stateDir, "gates", `${sha256(branch)}.json`);

@@ -81,6 +81,14 @@ export const specFile = z.strictObject({
       testRemovals: allowance.describe("Tests that the agent may delete or skip, as paths or globs."),
     })
     .prefault({}),
+  workspace: z
+    .strictObject({
+      include: list(path)
+        .default([])
+        .describe("Ignored files that the agent and the checks need, as in .gitignore, or folders such as ../lib."),
+      agentEnv: list(text).default([]).describe("Variables whose values the agent's env files keep."),
+    })
+    .prefault({}),
   constraints: z
     .strictObject({
       packageManager: text.optional().describe("Such as yarn@3.2.3. By default it is detected."),

@@ -19,7 +19,12 @@ const MOST_FINDINGS_PER_CHECK = 10;
 export function progressLines(event: HarnessEvent, run: RunSummary | undefined): Line[] {
   switch (event.type) {
     case "run.started":
-      return [{ text: opening(event), tone: "strong" }];
+      return [
+        { text: opening(event), tone: "strong" },
+        ...(event.agentWorkspace
+          ? [aside(`the agent works in ${event.agentWorkspace}, so this folder stays yours`)]
+          : []),
+      ];
     case "baseline.started":
       return [{ text: "Baseline — checking the project before any change", tone: "strong" }];
     case "baseline.finished": {
@@ -50,7 +55,12 @@ export function progressLines(event: HarnessEvent, run: RunSummary | undefined):
     }
     case "command.finished":
       if (event.phase !== "baseline") return [];
-      return [result(event.exitCode === 0 && !event.timedOut, `${event.name} (${formatDuration(event.durationMs)})`)];
+      return [
+        result(
+          event.exitCode === 0 && !event.timedOut,
+          `${run?.now.baseline ? "" : "baseline: "}${event.name} (${formatDuration(event.durationMs)})`,
+        ),
+      ];
     case "server.ready":
       return [aside(`server ready at ${event.url} (${formatDuration(event.durationMs)})`)];
     case "route.checked":

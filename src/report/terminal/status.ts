@@ -9,31 +9,35 @@ import type { Line } from "./printer.ts";
 
 const MOST_EARLIER = 20;
 
-export function statusLines(history: History, now: string): Line[] {
-  const [latest, ...earlier] = history.runs;
-  const pid = history.holder?.pid;
-  if (history.starting) {
-    return [
-      { text: `A run is running in this checkout (process ${pid}), and has recorded nothing here yet.` },
-      ...paragraphs([earlierLines(history.runs)]),
-    ];
+export function statusLines({ workspace, runs, starting }: History, now: string): Line[] {
+  if (runs.length + starting.length === 0) {
+    return [{ text: `No runs in ${workspace}.` }, ...paragraphs([nextLines(["hedera-harness run"])])];
   }
-  if (!latest)
-    return [{ text: `No runs in ${history.workspace}.` }, ...paragraphs([nextLines(["hedera-harness run"])])];
-  const decision = latest.state === "paused" && latest.summary.gates.at(-1)?.decision;
+  const running = runs.filter(({ state }) => state === "running");
+  const shown = running.length + starting.length > 0 ? running : runs.slice(0, 1);
+  return paragraphs([
+    ...starting.map(({ pid }) => [
+      { text: `A run is running in this checkout (process ${pid}), and has recorded nothing here yet.` },
+    ]),
+    ...shown.map((run) => runLines(run, now)),
+    earlierLines(runs.slice(shown.length)),
+  ]).slice(1);
+}
+
+function runLines(run: PastRun, now: string): Line[] {
+  const decision = run.state === "paused" && run.summary.gates.at(-1)?.decision;
   return [
-    title(latest, pid),
-    ...factLines(latest, now),
+    title(run),
+    ...factLines(run, now),
     ...paragraphs([
-      decision ? [{ text: `  The gate was ${describeDecision(decision)}.` }] : reasonLines(latest.summary),
-      findingLines(latest.summary.open),
-      nextLines(nextCommands(latest)),
-      earlierLines(earlier),
+      decision ? [{ text: `  The gate was ${describeDecision(decision)}.` }] : reasonLines(run.summary),
+      findingLines(run.summary.open),
+      nextLines(nextCommands(run)),
     ]),
   ];
 }
 
-function title({ state, summary }: PastRun, pid: number | undefined): Line {
+function title({ state, summary, pid }: PastRun): Line {
   const verdict = verdictOf(summary);
   const words = {
     running: `running (process ${pid})`,
@@ -50,7 +54,7 @@ function title({ state, summary }: PastRun, pid: number | undefined): Line {
 function factLines(run: PastRun, now: string): Line[] {
   const { summary } = run;
   const { agent, check } = summary.now;
-  const { git, maxCostUsd } = summary.start;
+  const { git, maxCostUsd, agentWorkspace } = summary.start;
   const commit = commitOf(summary);
   const position = [...positionOf(summary), agent?.model].filter(Boolean).join(" · ");
   const activity = agent?.activity ?? check;
@@ -60,6 +64,7 @@ function factLines(run: PastRun, now: string): Line[] {
     branch: git && `${git.branch}${commit ? ` at ${shortSha(commit)}` : ""}`,
     [run.state === "running" ? "at" : "stopped"]: verdictOf(summary) !== "passed" && position,
     doing: run.state === "running" && activity && `${oneLine(activity)} (${quiet} ago)`,
+    "agent in": verdictOf(summary) !== "passed" && agentWorkspace,
     attempts: `${attemptCount(summary)} judged`,
     time: formatDuration(elapsedMs(run, now)),
     cost: explainCost(spendOf(summary.calls)) + (maxCostUsd ? `, limit ${formatUsd(maxCostUsd)}` : ""),

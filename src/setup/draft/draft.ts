@@ -120,13 +120,13 @@ async function writeNew(root: string, { path, content, setting, extends: extendi
 }
 
 /** Has an agent propose checks for each brief, and writes them as new files once all are valid. */
-export async function draftChecks(session: Session): Promise<DraftedFile[]> {
+export async function draftChecks(session: Session, forAgent: () => Promise<Session>): Promise<DraftedFile[]> {
   const { recipe } = session;
   const problem =
     recipe.increments.length === 0 ? "The recipe has no brief (prd) to draft from." : await briefProblem(recipe);
   if (problem) throw new Refusal(problem);
 
-  const agent = createAgent(session, "drafter");
+  const agent = createAgent(await forAgent(), "drafter");
   const spec = block(await readYaml(recipe.path));
   const planned: Planned[] = [];
   for (const step of recipe.increments) {

@@ -14,10 +14,13 @@ import { workingTree } from "./project-files.ts";
 import { scanForSecrets, scanProject, scanUnchangedFiles } from "./secrets.ts";
 import { requiredFindings, textFindings, unchangedFindings } from "./static.ts";
 
-/** The ASSERT stage for the last of `steps`. The checks of the steps before it must go on holding. */
-export function assertChecks(session: Session, steps: Step[]): Check[] {
+/**
+ * The ASSERT stage for the last of `steps`. The checks of the steps before it must go on holding.
+ * `setup` are commands that make files which the others may need.
+ */
+export function assertChecks(session: Session, steps: Step[], setup: Command[] = []): Check[] {
   const assertions = mergeStatic(session, steps);
-  const commands = commandsOf(session, steps);
+  const commands = commandsOf(session, steps, setup);
   const { secretPatterns } = assertions;
   const secretFiles = assertions.forbidden.filter(({ origin }) => origin === "secretScan");
   return [
@@ -92,13 +95,15 @@ function mergeStatic({ recipe }: Session, steps: Step[]): StaticChecks {
 }
 
 /** The recipe's commands and then the steps', each once and under a name of its own. */
-function commandsOf({ recipe, mode }: Session, steps: Step[]): Command[] {
+function commandsOf({ recipe, mode }: Session, steps: Step[], setup: Command[]): Command[] {
   const listed = [...recipe.commands, ...steps.flatMap((step) => step.commands ?? [])];
   // The agent may add a dependency or delete node_modules, whether or not the checks name an install.
   const install = mode === "run" && !listed.some(isInstall) ? recipe.baseline.filter(isInstall) : [];
+  const ordered = [...install, ...listed];
+  ordered.splice(ordered.findIndex(isInstall) + 1, 0, ...setup);
   const byName = new Map<string, Command>();
   const seen = new Set<string>();
-  for (const command of [...install, ...listed]) {
+  for (const command of ordered) {
     const identity = JSON.stringify(command);
     if (seen.has(identity)) continue;
     seen.add(identity);

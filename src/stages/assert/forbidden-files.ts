@@ -49,10 +49,11 @@ export async function forbiddenFindings(
 ): Promise<Finding[]> {
   const { workspace } = session;
   const findings: Finding[] = [];
-  for (const entry of forbidden.filter(({ path }) => statOf(workspace, path))) {
+  for (const entry of forbidden) {
     const path = relativePath(workspace, resolve(workspace, entry.path));
     const secret = entry.origin === "secretScan" || holdsSecrets(workspace, path);
-    const byAgent = diff?.ignored.some((written) => overlaps(written, path));
+    const byAgent = secret && diff?.ignored.some((written) => posix.join(written, "/") === posix.join(path, "/"));
+    if (!byAgent && !statOf(workspace, path)) continue;
     // The user's own ignored .env is how their app is meant to be configured.
     if (secret && !byAgent && (await isIgnored(session, path))) continue;
     findings.push({

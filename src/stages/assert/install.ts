@@ -1,15 +1,16 @@
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { readState, unlessMissing, writeState } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
-import { simpleCommands } from "../../core/shell.ts";
+import { programName, simpleCommands } from "../../core/shell.ts";
 import { sha256 } from "../../core/text.ts";
+import { shellWord } from "../../recipe/project.ts";
 import type { Command } from "../../recipe/types.ts";
 import { invocationOf } from "./integrity/invocations.ts";
 import { isManifest, packagesOf } from "./integrity/packages.ts";
-import { reachOf } from "./integrity/reach.ts";
-import { listFiles, statOf, workingTree } from "./project-files.ts";
+import { type Reach, reachOf } from "./integrity/reach.ts";
+import { listFiles, statOf, type Tree, workingTree } from "./project-files.ts";
 
 /** What decides the result of an install, in each package's folder. They count even where git ignores them. */
 const INPUTS = [
@@ -37,39 +38,112 @@ function onlyInstalls(command: string): boolean {
   return commands.length > 0 && commands.every((words) => invocationOf(words)?.installs);
 }
 
-export async function isInstalled(session: Session, command: Command): Promise<boolean> {
-  const saved = await readState<string>(fingerprintFile(session, command));
-  return Boolean(saved) && saved === (await fingerprint(session, command));
+/** What was true of a workspace when an install command last passed there. */
+interface InstallRecord {
+  fingerprint: string;
+  /** See `noteCleaning`. */
+  cleaning?: string;
+}
+
+interface Cleaning {
+  id: string;
+  /** A hash of the patches and scripts that an install applies. */
+  edits: string;
+}
+
+const recordFile = ({ installsDir }: Session, { command }: Command): string =>
+  join(installsDir, `${sha256(command).slice(0, 16)}.json`);
+const cleaningFile = ({ installsDir }: Session): string => join(installsDir, "cleaning.json");
+
+/**
+ * The command line that brings the install up to date, if it is not. After a cleaning, what the project's own install
+ * scripts generate is gone. A package manager may skip those scripts when no package has changed, so they are run by name.
+ */
+export async function installLine(session: Session, command: Command): Promise<string | undefined> {
+  const [saved, cleaning] = await Promise.all([
+    readState<InstallRecord>(recordFile(session, command)),
+    readState<Cleaning>(cleaningFile(session)),
+  ]);
+  const project = await surveyInstall(session, command);
+  const hasPackages = saved?.fingerprint === fingerprint(session, project);
+  if (saved?.cleaning === cleaning?.id) return hasPackages ? undefined : command.command;
+  if (!onlyInstalls(command.command)) return command.command;
+
+  const manager = programName(simpleCommands(command.command)?.[0]?.[0] ?? "");
+  const scripts = lifecycleLines(manager, command.command, project);
+  if (hasPackages) return scripts.join(" && ") || undefined;
+  const runsThemItself =
+    manager === "npm" || !project.dirs.some((dir) => statOf(session.workspace, `${dir}/node_modules`));
+  return [command.command, ...(runsThemItself ? [] : scripts)].join(" && ");
 }
 
 /** Call it with `false` before an install too: one that is cut short leaves its output in doubt. */
 export async function recordInstall(session: Session, command: Command, installed: boolean): Promise<void> {
-  await writeState(fingerprintFile(session, command), installed ? await fingerprint(session, command) : "");
+  const cleaning = (await readState<Cleaning>(cleaningFile(session)))?.id;
+  const record = installed && { fingerprint: fingerprint(session, await surveyInstall(session, command)), cleaning };
+  await writeState(recordFile(session, command), record || { fingerprint: "" });
 }
 
-function fingerprintFile({ stateDir }: Session, { command }: Command): string {
-  return join(stateDir, "installs", `${sha256(command).slice(0, 16)}.json`);
+/**
+ * Notes that the workspace has lost its generated files. No install takes back what an earlier patch or script did to
+ * a package, so `removePackages` is called when one of those has changed.
+ */
+export async function noteCleaning(session: Session, removePackages?: () => Promise<void>): Promise<void> {
+  const { recipe, workspace } = session;
+  const hash = createHash("sha256");
+  for (const command of removePackages ? recipe.baseline.filter(isInstall) : []) {
+    const { reach, files } = await surveyInstall(session, command);
+    hash.update(JSON.stringify([...reach.scripts.values()].flatMap(({ body }) => body ?? [])));
+    hashFiles(hash, workspace, [...files.filter((file) => file.endsWith(".patch")), ...reach.files.keys()]);
+  }
+  const edits = hash.digest("hex");
+  if (edits !== (await readState<Cleaning>(cleaningFile(session)))?.edits) await removePackages?.();
+  await writeState(cleaningFile(session), { id: crypto.randomUUID(), edits } satisfies Cleaning);
 }
 
-async function fingerprint(session: Session, { command }: Command): Promise<string> {
+interface InstallSurvey {
+  files: string[];
+  /** The folders that may have packages. */
+  dirs: string[];
+  tree: Tree;
+  reach: Reach;
+}
+
+async function surveyInstall(session: Session, { command }: Command): Promise<InstallSurvey> {
   const { workspace } = session;
-  const files = await listFiles(session);
+  const files = (await listFiles(session)).sort();
   const manifests = files.filter(isManifest);
-  const dirs = [
-    ...new Set([".", ...manifests.map((path) => posix.dirname(path)), ...enclosingRoots(workspace)]),
-  ].sort();
-  const inEachDir = (names: string[]): string[] => dirs.flatMap((dir) => names.map((name) => posix.join(dir, name)));
+  const dirs = [...new Set([".", ...manifests.map((path) => posix.dirname(path)), ...enclosingRoots(workspace)])];
   const tree = workingTree(workspace);
-  const scripts = reachOf(command, tree, packagesOf(tree, manifests)).files.keys();
-  const hash = createHash("sha256").update(process.version);
-  for (const path of [
-    ...inEachDir([...INPUTS, ...RECORDS]),
-    ...files.filter((file) => OTHER_INPUT.test(file)).sort(),
-    ...scripts,
-  ]) {
+  return { files, dirs: dirs.sort(), tree, reach: reachOf(command, tree, packagesOf(tree, manifests)) };
+}
+
+/** The command lines of the project's own scripts that this install would run in a fresh clone. */
+function lifecycleLines(manager: string, line: string, { tree, reach }: InstallSurvey): string[] {
+  if (/--ignore-scripts|skip-build/.test(line) || /^\s*ignore-scripts\s*=\s*true/m.test(tree(".npmrc") ?? ""))
+    return [];
+  // Yarn stopped running `prepare` with version 2.
+  const isModernYarn = manager === "yarn" && /^__metadata:/m.test(tree("yarn.lock") ?? "");
+  const names = ["preinstall", "install", "postinstall", ...(isModernYarn ? [] : ["prepare"])];
+  const dirOption = { npm: "--prefix", pnpm: "--dir" }[manager] ?? "--cwd";
+  return [...reach.scripts.values()]
+    .filter(({ script, body }) => body && names.includes(script))
+    .map(({ owner, script }) => `${manager} ${dirOption} ${shellWord(owner.dir)} run ${script}`);
+}
+
+function hashFiles(hash: Hash, workspace: string, paths: readonly string[]): void {
+  for (const path of paths) {
     const content = unlessMissing(() => readFileSync(resolve(workspace, path)));
     if (content) hash.update(`\0${path}\0`).update(content);
   }
+}
+
+function fingerprint(session: Session, { files, dirs, reach }: InstallSurvey): string {
+  const { workspace } = session;
+  const inEachDir = (names: string[]): string[] => dirs.flatMap((dir) => names.map((name) => posix.join(dir, name)));
+  const hash = createHash("sha256").update(process.version);
+  const inputs = [...inEachDir([...INPUTS, ...RECORDS]), ...files.filter((file) => OTHER_INPUT.test(file))];
+  hashFiles(hash, workspace, [...inputs, ...reach.files.keys()]);
   const output = inEachDir(OUTPUT_FOLDERS).flatMap((folder) => installedIn(workspace, folder));
   // A command that leaves nothing that we can see is trusted only within one run.
   const witness = output.length > 0 ? output.join("\0") : session.runDir;

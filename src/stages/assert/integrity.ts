@@ -11,7 +11,7 @@ import { testFindings } from "./integrity/tests.ts";
 import { noticeOnce } from "./notice.ts";
 import { baseTree, sourceChanges, workingTree } from "./project-files.ts";
 
-/** Finds work that passes by weakening the checks. What is frozen under `.harness/` is restored before this runs. */
+/** Finds work that passes by weakening the checks. The user's check files are already laid over it. */
 export async function integrityFindings(session: Session, checks: Command[], diff: WorkDiff): Promise<Finding[]> {
   const { recipe, workspace } = session;
   const changes = sourceChanges(workspace, diff);

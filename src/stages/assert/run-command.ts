@@ -6,11 +6,13 @@ import { oneLine, slugify } from "../../core/text.ts";
 import type { ProcessResult } from "../../process/types.ts";
 import type { Command } from "../../recipe/types.ts";
 import { recordDuration } from "./durations.ts";
-import { isInstall, isInstalled, recordInstall } from "./install.ts";
+import { installLine, isInstall, recordInstall } from "./install.ts";
 
 export interface CommandOptions {
   phase: EventOf<"command.finished">["phase"];
   env?: Record<string, string>;
+  /** Names the log, in place of the phase. */
+  label?: string;
 }
 
 export interface CommandFailure {
@@ -26,17 +28,18 @@ const OUTPUT_LINES = 20;
 export async function runCommand(
   session: Session,
   command: Command,
-  { phase, env, attempt }: CommandOptions & { attempt: number },
+  { phase, env, attempt, label: prefix = phase }: CommandOptions & { attempt: number },
 ): Promise<"passed" | "up-to-date" | CommandFailure> {
   const installs = phase !== "deploy" && isInstall(command);
-  if (installs && (await isInstalled(session, command))) return "up-to-date";
+  const line = installs ? await installLine(session, command) : command.command;
+  if (line === undefined) return "up-to-date";
   if (installs) await recordInstall(session, command, false);
 
-  const label = [phase, slugify(command.name, "command"), ...(attempt > 0 ? ["attempt", attempt] : [])].join("-");
+  const label = [prefix, slugify(command.name, "command"), ...(attempt > 0 ? ["attempt", attempt] : [])].join("-");
   const log = join(session.runDir, "logs", `${label}.log`);
   const awaited = awaitedOutput(command);
   const result = await session.supervisor.start({
-    command: command.command,
+    command: line,
     cwd: session.workspace,
     env,
     log,
@@ -51,11 +54,12 @@ export async function runCommand(
   const { exitCode, durationMs } = result;
   const timedOut = result.ending === "timeout";
   const output = [result.stdout, result.stderr].map(lastLines).filter(Boolean).join("\n");
-  const { name, command: line } = command;
+  const { name } = command;
   session.emit({ type: "command.finished", phase, name, command: line, exitCode, timedOut, durationMs, output, log });
   if (result.ok || timedOut) await recordDuration(session, command, durationMs);
 
-  const problem = result.ok ? awaited.problem() : endingOf(result, command);
+  const printed = line.startsWith(command.command) ? awaited.problem() : undefined;
+  const problem = result.ok ? printed : endingOf(result, command);
   if (problem) return { problem, result, log };
   if (installs) await recordInstall(session, command, true);
   return "passed";

@@ -5,7 +5,7 @@ import type { Check } from "../../core/check.ts";
 import type { Session } from "../../core/session.ts";
 import type { Step } from "../../core/step.ts";
 import { type Claim, claimsOf } from "../../proofs/claims.ts";
-import { ProofStore, readProofs } from "../../proofs/store.ts";
+import { ProofStore, type SavedProof } from "../../proofs/store.ts";
 
 export interface Evaluation {
   checks(step: Step | undefined): Promise<Check[]>;
@@ -14,18 +14,15 @@ export interface Evaluation {
 /** The EVALUATE stage of one invocation. With no agent it only replays proofs. */
 export function createEvaluation(
   session: Session,
-  { app, agent, chain }: { app: AppHost; agent?: Agent; chain?: ChainAccess },
+  { app, agent, chain, proofs }: { app: AppHost; agent?: Agent; chain?: ChainAccess; proofs: SavedProof[] },
 ): Evaluation {
-  const { recipe, mode } = session;
+  const { recipe } = session;
   const said = new Set<string>();
   const sayOnce = (message: string): void => {
     if (!said.has(message)) session.emit({ type: "notice", kind: "skipped", message });
     said.add(message);
   };
-  // Read now, before any agent has worked. A failure surfaces when the store is first used.
-  const saved = mode === "validate-semantic" ? Promise.resolve([]) : readProofs(session.workspace);
-  const opening = saved.then((proofs) => new ProofStore(session, proofs));
-  opening.catch(() => {});
+  const store = new ProofStore(session, proofs);
 
   /** Leaves out the proofs that cannot be replayed here, and names what therefore goes unchecked. */
   function checkable(claims: Claim[]): Claim[] {
@@ -48,7 +45,6 @@ export function createEvaluation(
 
   return {
     async checks(step) {
-      const store = await opening;
       const { claims: all, outdated } = claimsOf(recipe, step, store.all());
       for (const proof of outdated) {
         sayOnce(`${proof.path} is not replayed: the contract no longer has ${proof.assertion.id} in those words.`);

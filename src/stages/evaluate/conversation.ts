@@ -6,7 +6,6 @@ import type { Finding } from "../../core/outcome.ts";
 import type { TrailEntry } from "../../proofs/trail.ts";
 import type { Assertion } from "../../recipe/types.ts";
 import { openBrowserWitness } from "./browser-witness.ts";
-import type { EditWatch } from "./edits.ts";
 import { openFileWitness } from "./file-witness.ts";
 import { evaluatorPrompt } from "./prompt.ts";
 import { createScorecard } from "./scorecard.ts";
@@ -32,11 +31,7 @@ export interface Conversation {
 }
 
 /** One run of the evaluator on some assertions. A fault of the agent, browser or mirror node is thrown. */
-export async function converse(
-  grading: Grading,
-  assignment: Assignment,
-  { edits, signal }: { edits: EditWatch; signal: AbortSignal },
-): Promise<Conversation> {
+export async function converse(grading: Grading, assignment: Assignment, signal: AbortSignal): Promise<Conversation> {
   const { session, agent, app, chain } = grading;
   const { assertions, label } = assignment;
   const prompt = await evaluatorPrompt(grading, assignment);
@@ -45,10 +40,7 @@ export async function converse(
   const outage = new AbortController();
   const stop = AbortSignal.any([signal, outage.signal]);
 
-  const tools = joinToolboxes(
-    app ? edits.whileDriving(witness.toolbox) : witness.toolbox,
-    toolboxOf({ ...chain?.tools, report_assertion: scorecard.reportTool }),
-  );
+  const tools = joinToolboxes(witness.toolbox, toolboxOf({ ...chain?.tools, report_assertion: scorecard.reportTool }));
   const host = await hostToolbox(guarded(tools, session.supervisor.redact, outage), stop);
   try {
     const request = { prompt, label, mcp: { playwright: host.url }, signal: stop };

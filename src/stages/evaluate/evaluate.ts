@@ -22,15 +22,14 @@ export async function evaluate(setting: Setting, claims: readonly Claim[]): Prom
   const { session, candidate, agent } = setting;
   const opened = session.recipe.server && (await setting.host.open());
   if (opened && "result" in opened) return bootOutcome(session, opened, candidate.diff);
-  let app = opened;
+  const app = opened;
 
   const book = new Gradebook(claims, session.emit);
   const broken: Broken = app ? await replayProofs(setting, app, book) : new Map();
   if (agent && book.ungraded().length > 0 && app?.alive() !== false) {
     const assertions = book.ungraded().map((claim) => forEvaluator(claim, broken.get(claim)));
     const judgement = await judge({ ...setting, agent, app }, assertions);
-    app = judgement.app;
-    await enterJudgement(setting, judgement, book, broken);
+    await enterJudgement(setting, app, judgement, book, broken);
   }
   if (app && !app.alive()) {
     const message = "The app's server exited while it was being used.";
@@ -49,7 +48,7 @@ async function replayProofs(setting: Setting, app: RunningApp, book: Gradebook):
     if (grade.passed || !agent) book.enter(claim, grade, { by: "replayed" });
     else broken.set(claim, grade);
   }
-  if (replayable.length > 0) await candidate.undoEdits({ quiet: true });
+  if (replayable.length > 0) await candidate.restoreFiles();
   return broken;
 }
 
@@ -63,8 +62,14 @@ async function replayProof(setting: Setting, app: RunningApp, id: string, proof:
   return { passed: false, summary: `${proof.path} no longer replays: ${message}`, evidence, screenshot, trace };
 }
 
-async function enterJudgement(setting: Setting, judgement: Judgement, book: Gradebook, broken: Broken): Promise<void> {
-  const { app, grades, looseFindings } = judgement;
+async function enterJudgement(
+  setting: Setting,
+  app: RunningApp | undefined,
+  judgement: Judgement,
+  book: Gradebook,
+  broken: Broken,
+): Promise<void> {
+  const { grades, looseFindings } = judgement;
   book.findings.push(...looseFindings.values());
   for (const claim of book.ungraded()) {
     const grade = grades.get(claim.id);
@@ -76,7 +81,7 @@ async function enterJudgement(setting: Setting, judgement: Judgement, book: Grad
     const evidence = [...(replayed ? [replayed.summary] : []), ...grade.evidence];
     book.enter(claim, { trace: replayed?.trace, ...grade, evidence }, { by: "judged", unproved });
   }
-  if (app) await setting.candidate.undoEdits({ quiet: true });
+  if (app) await setting.candidate.restoreFiles();
 }
 
 function forEvaluator({ id, assertion, proof }: Claim, failedReplay: Grade | undefined): Claim["assertion"] {

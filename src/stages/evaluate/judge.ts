@@ -1,12 +1,10 @@
 import { join } from "node:path";
-import type { RunningApp } from "../../browser/app.ts";
 import { FaultError } from "../../core/errors.ts";
 import type { Finding } from "../../core/outcome.ts";
 import { listSome } from "../../core/text.ts";
 import { type Recording, recordingOf } from "../../proofs/trail.ts";
 import type { Assertion } from "../../recipe/types.ts";
 import { type Conversation, converse, type Missing } from "./conversation.ts";
-import { watchEdits } from "./edits.ts";
 import { splitIntoConversations, wantedConversations } from "./groups.ts";
 import type { Assignment, Grade, Grading } from "./types.ts";
 
@@ -14,14 +12,12 @@ export interface Judgement {
   /** By assertion id. Some are absent only if there are findings or the server has died. */
   grades: Map<string, Grade & { recording?: Recording }>;
   looseFindings: Map<string, Finding>;
-  /** The server is started again after an edit. */
-  app: Grading["app"];
 }
 
 /** Has the evaluator grade the assertions. What it leaves open is asked for once more, and then it is a fault. */
 export async function judge(grading: Grading, assertions: readonly Assertion[]): Promise<Judgement> {
   const { session, candidate, agent, app, chain } = grading;
-  const judgement: Judgement = { grades: new Map(), looseFindings: new Map(), app };
+  const judgement: Judgement = { grades: new Map(), looseFindings: new Map() };
   const label = `validator-attempt-${candidate.attempt}`;
   const wanted = agent.can.parallel ? wantedConversations(session) : 1;
   const groups = splitIntoConversations(assertions, { wanted, hasSigner: chain !== undefined });
@@ -34,38 +30,24 @@ export async function judge(grading: Grading, assertions: readonly Assertion[]):
     })),
     judgement,
   );
-  if (first.edited && app) judgement.app = await restart(grading);
-  if (first.missing.length === 0 || judgement.app?.alive() === false) return judgement;
+  if (first.missing.length === 0 || app?.alive() === false) return judgement;
 
   const unfinished = explain(first.missing);
   session.emit({ type: "notice", kind: "warning", message: `Asking the evaluator once more. ${listSome(unfinished)}` });
   const open = first.missing.map(({ assertion }) => assertion);
-  const second = await holdRound(
-    { ...grading, app: judgement.app },
-    [{ assertions: open, label: `${label}-again`, unfinished }],
-    judgement,
-  );
+  const second = await holdRound(grading, [{ assertions: open, label: `${label}-again`, unfinished }], judgement);
   for (const { assertion, observed } of second.missing) if (observed) judgement.grades.set(assertion.id, observed);
   const lost = second.missing.filter(({ observed }) => !observed);
-  if (lost.length === 0 || judgement.app?.alive() === false) return judgement;
+  if (lost.length === 0 || app?.alive() === false) return judgement;
 
   throw new FaultError({
     cause: `The evaluator was asked twice and gave no result that can be trusted. ${listSome(explain(lost))}`,
     remedy: second.edited
-      ? "Use an evaluator that cannot edit the project. If the app itself writes those files, add them to .gitignore."
+      ? "Use an evaluator that cannot edit the project."
       : "Read the evaluator's log, and check that it can reach the `playwright` MCP server. Then run again to continue.",
     details: second.cutShort && `${second.cutShort.cause}\n${second.cutShort.details}`,
     log: join(session.runDir, "logs", `${label}-again.log`),
   });
-}
-
-/** The server may hold in memory what the evaluator wrote. */
-async function restart({ host }: Grading): Promise<RunningApp> {
-  await host.stopServer();
-  const app = await host.open();
-  if (!("result" in app)) return app;
-  const cause = "The app's server did not start again after the evaluator's edits were undone.";
-  throw new FaultError({ cause, remedy: "Run again to continue.", log: app.log });
 }
 
 /** A line for each reason. */
@@ -76,18 +58,17 @@ function explain(missing: readonly Missing[]): string[] {
   });
 }
 
-/** Runs conversations side by side, and enters their grades unless the project was edited meanwhile. */
+/** Runs conversations side by side, and enters their grades unless one of them edited its copy of the project. */
 async function holdRound(grading: Grading, assignments: readonly Assignment[], judgement: Judgement) {
-  const edits = watchEdits(grading);
+  const undoEdits = await grading.candidate.watchEvaluator();
   const failed = new AbortController();
   const signal = AbortSignal.any([grading.session.signal, failed.signal]);
   const ended = await Promise.all(
-    assignments.map((each) => converse(grading, each, { edits, signal }).catch((error) => failed.abort(error))),
+    assignments.map((each) => converse(grading, each, signal).catch((error) => failed.abort(error))),
   );
+  const edited = await undoEdits();
   signal.throwIfAborted();
   const conversations = ended.filter((each): each is Conversation => each !== undefined);
-
-  const edited = await edits.undo(conversations.map(({ trail }) => trail));
   if (edited.length > 0) {
     const reason = `its verdict is void, because it edited ${listSome(edited)}`;
     const missing = assignments.flatMap(({ assertions }) =>

@@ -1,125 +1,115 @@
+import { copyFile, mkdir } from "node:fs/promises";
+import { basename, join } from "node:path";
 import type { Agent, AgentRequest, AgentResult } from "../../agents/types.ts";
+import { freePort } from "../../browser/port.ts";
 import type { HarnessEvent } from "../../core/events.ts";
-import { type Finding, type Outcome, outcomeOf } from "../../core/outcome.ts";
-import type { Session } from "../../core/session.ts";
+import { ifMissing } from "../../core/files.ts";
+import { type OpenFinding, type Outcome, outcomeOf } from "../../core/outcome.ts";
 import type { Step } from "../../core/step.ts";
 import { listSome } from "../../core/text.ts";
 import type { Tools } from "../../core/tool.ts";
 import type { Attempt } from "../../engine/ports.ts";
-import type { UnfinishedAttempt } from "../../state/run-record.ts";
-import { AGENT_COMMITTER } from "../../workspace/agent-commits.ts";
-import type { Custody } from "../../workspace/custody.ts";
+import type { Governance } from "../../governance/open.ts";
+import type { ResolvedSkill } from "../../skills/metadata.ts";
+import { stageSkills } from "../../skills/stage.ts";
+import type { AgentWorkspace } from "../../workspace/agent-workspace.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { noticeOnce } from "../assert/notice.ts";
 import { writeContextFiles } from "./context-files.ts";
-import { holdEnvFiles } from "./env-files.ts";
-import { generatorPrompt, type PromptContext } from "./prompt.ts";
-
-/** What the agent is given for one step, beside the prompt. */
-export interface Kit extends Pick<AgentRequest, "hook" | "env" | "system"> {
-  skills: PromptContext["skills"];
-  tools: Tools;
-  instructions: string;
-  /** Takes the skills out of the tree again, where the project's own linters would find them. */
-  putAway(): Promise<void>;
-}
+import { generatorPrompt } from "./prompt.ts";
 
 export interface GeneratorParts {
-  session: Session;
-  custody: Custody;
+  workspace: AgentWorkspace;
+  check: Workspace;
   agent: Agent;
+  governance: Governance;
+  extras: { system?: string; tools?: Tools };
   steps: readonly Step[];
   cycle: number;
+  skills(): Promise<ResolvedSkill[]>;
   /** The whole run's events so far. */
   history(): readonly HarnessEvent[];
-  kitFor(step: Step): Promise<Kit>;
 }
 
-/** GENERATE: one go of the agent at an attempt. */
-export class Generator {
-  private undone: string[] = [];
+export interface TurnFacts {
+  /** An earlier invocation started the agent on this attempt, and with `hasWork` it left something. */
+  wasInterrupted: boolean;
+  hasWork: boolean;
+  /** The check files that the agent edited last time. */
+  undone: string[];
+  /** Where to save an edit that is undone. */
+  saveTo: string;
+}
 
+/** GENERATE: one turn of the agent, in its own workspace. */
+export class Generator {
   constructor(private readonly parts: GeneratorParts) {}
 
-  async run(attempt: Attempt, unfinished: UnfinishedAttempt): Promise<Outcome> {
-    const { session, custody } = this.parts;
-    const current = async (): Promise<string> => custody.fingerprint(await custody.worktree.latest());
-    // The user may have stashed or discarded the work since.
-    if (unfinished.generated && (await current()) !== unfinished.startedFrom) {
-      session.emit({
-        type: "notice",
-        kind: "note",
-        message: "The agent had finished this attempt, so its work is judged as it is.",
-      });
-      return outcomeOf(unfinished.generated);
-    }
-    const kit = await this.parts.kitFor(attempt.step);
-    const copies = await writeContextFiles(session, attempt.step);
-    const before = await current();
-    const interrupted = unfinished.startedFrom !== undefined;
-    unfinished.startedFrom ??= before;
-    unfinished.generated = undefined;
-    await custody.save();
+  async run(attempt: Attempt, { wasInterrupted, hasWork, undone, saveTo }: TurnFacts): Promise<AgentResult> {
+    const { workspace, check, agent, governance, extras, steps, cycle } = this.parts;
+    const { session } = workspace;
+    const [staged, guard, copies, open] = await Promise.all([
+      this.parts.skills().then((skills) => stageSkills(session, skills, workspace.files.repo.workspace)),
+      governance.forAgent(attempt.step, session),
+      writeContextFiles(session, attempt.step),
+      Promise.all(attempt.open.map((finding) => this.withCopiedEvidence(finding))),
+    ]);
+    await workspace.leaveOut(staged.paths);
+    for (const note of staged.notes) noticeOnce(session, "note", note);
 
-    const context = { ...this.parts, ...copies, recipe: session.recipe, skills: kit.skills, undone: this.undone };
+    const context = { ...copies, recipe: session.recipe, steps, cycle, skills: staged.skills, undone };
     const sections = [
-      await generatorPrompt(context, attempt, before !== unfinished.startedFrom),
-      kit.instructions,
+      await generatorPrompt(context, { ...attempt, open }, hasWork),
+      guard.instructions,
       attempt.guidance && `## From the person who reviews this work\n\n${attempt.guidance}`,
     ];
-    const prompt = session.supervisor.redact(sections.filter(Boolean).join("\n\n"));
-    const resume = this.conversation(attempt, interrupted, prompt);
+    // An error names a file in the check workspace, and an edit there would be lost.
+    const text = sections
+      .filter(Boolean)
+      .join("\n\n")
+      .replaceAll(check.files.root, () => workspace.files.root);
+    const prompt = session.supervisor.redact(text);
 
-    let result = { kind: "done", text: "" } as AgentResult;
-    let trespasses: Finding[] = [];
-    const restoreEnvFiles = await holdEnvFiles(session, custody);
-    this.undone = await custody.lend(async () => {
-      result = await this.call(attempt, kit, { prompt, resume }).finally(async () => {
-        trespasses = await restoreEnvFiles();
-        await kit.putAway();
-      });
-      session.signal.throwIfAborted();
-      if (result.kind !== "done" || result.denied?.length) return;
-      unfinished.generated = trespasses;
-      await custody.save();
-    });
-    const savedAt = custody.asideFolder();
-    for (const path of await copies.restore(savedAt)) {
-      session.emit({
-        type: "notice",
-        kind: "undone",
-        message: `The agent changed ${path}. That was saved aside and undone.`,
-        savedAt,
-      });
-    }
-
-    const outcome = outcomeOfAgent(result, (await current()) !== before);
-    if (outcome.kind === "fault") return outcome;
-    unfinished.generated = [...(outcome.kind === "findings" ? outcome.findings : []), ...trespasses];
-    await custody.save();
-    return outcomeOf(unfinished.generated);
-  }
-
-  private async call(attempt: Attempt, kit: Kit, words: Pick<AgentRequest, "prompt" | "resume">): Promise<AgentResult> {
-    const { session, agent, cycle } = this.parts;
     const prefix = { first: "generator", repair: "repair" }[attempt.kind as string] ?? `continue-cycle-${cycle}`;
-    const tools =
-      Object.keys(kit.tools).length > 0
-        ? await (await import("../../browser/mcp-host.ts")).hostTools(kit.tools, session.signal)
-        : undefined;
+    const tools = { ...extras.tools, ...guard.tools };
+    const hasTools = Object.keys(tools).length > 0;
+    const host = hasTools
+      ? await (await import("../../browser/mcp-host.ts")).hostTools(tools, session.signal)
+      : undefined;
     try {
       return await agent.run({
         role: "generator",
-        ...words,
+        prompt,
+        resume: this.conversation(attempt, wasInterrupted, prompt),
         label: `${prefix}-attempt-${attempt.number}`,
         model: attempt.model,
-        system: kit.system,
-        hook: kit.hook,
-        mcp: tools && { harness: tools.url },
-        env: { ...kit.env, ...AGENT_COMMITTER },
+        system: extras.system,
+        hook: guard.hook,
+        mcp: host && { harness: host.url },
+        // The app's usual port may be the user's own server, which shows none of the agent's work.
+        env: { PORT: String(await freePort()), ...workspace.installEnv(), ...guard.env },
         signal: session.signal,
       });
     } finally {
-      await tools?.close();
+      await host?.close();
+      for (const path of await copies.restore(saveTo)) {
+        const message = `The agent changed ${path}. That was saved aside and undone.`;
+        session.emit({ type: "notice", kind: "undone", message, savedAt: saveTo });
+      }
     }
+  }
+
+  /** The originals are in the user's checkout, to which the prompt must not lead the agent. */
+  private async withCopiedEvidence(finding: OpenFinding): Promise<OpenFinding> {
+    const folder = join(this.parts.workspace.session.workspace, ".harness/runtime/evidence");
+    const copy = async (file: string | undefined): Promise<string | undefined> => {
+      if (!file) return undefined;
+      const target = join(folder, basename(file));
+      await mkdir(folder, { recursive: true });
+      // An old run's logs may have been pruned.
+      return copyFile(file, target).then(() => target, ifMissing);
+    };
+    return { ...finding, log: await copy(finding.log), screenshot: await copy(finding.screenshot) };
   }
 
   /** The conversation to carry on: the last attempt's for a repair, or this attempt's own after an interruption. */
@@ -141,7 +131,7 @@ export class Generator {
 }
 
 /** An agent that could not work at all says nothing about the app, so that is a fault and costs no attempt. */
-function outcomeOfAgent(result: AgentResult, changedSomething: boolean): Outcome {
+export function outcomeOfTurn(result: AgentResult, changedSomething: boolean): Outcome {
   if (result.kind === "fault") return result;
   if (result.kind === "done") {
     if (changedSomething || !result.denied?.length) return { kind: "pass" };

@@ -19,6 +19,7 @@ export function describeConstraints({ project, allow, static: checks, ...recipe 
       `Do not create ${code(forbiddenFiles)}. Name new settings in an \`.env.example\`, with no values.`,
     checks.unchanged.length > 0 && `Do not change ${code(checks.unchanged)}.`,
     "Write no private key, mnemonic or API token into any file, not even a made-up one.",
+    "This folder is your own clone, and secret values in its env files are left empty on purpose. The checks run elsewhere, on a fresh checkout of what git would commit, with the real values.",
     "Leave `.harness/` alone. Edits there are undone before the checks run.",
     !allow.scriptChanges.includes("*") &&
       `Do not change the package scripts that the checks call${except(allow.scriptChanges)}. New scripts and dependencies are fine.`,

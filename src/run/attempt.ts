@@ -1,0 +1,261 @@
+import { type Finding, type Outcome, outcomeOf } from "../core/outcome.ts";
+import { listSome, oneLine } from "../core/text.ts";
+import { NO_CHANGE } from "../engine/attempt.ts";
+import type { Attempt, Checkpoint, CheckRun, Ports, Verdict, WorkSummary } from "../engine/ports.ts";
+import { createCommit, type Trailers, withFiles, withoutWithheld } from "../git/commits.ts";
+import type { RunBranch } from "../git/run-branch.ts";
+import { briefHash, stepBase } from "../git/step-history.ts";
+import { applyChanges, diffTrees, treeOf } from "../git/trees.ts";
+import { BOUNDARY_CHECK } from "../governance/boundary/check.ts";
+import type { Governance } from "../governance/open.ts";
+import { type Generator, outcomeOfTurn } from "../stages/generate/generator.ts";
+import { explainByMissingFiles } from "../stages/missing-files.ts";
+import { baseTrailer, type RunRecord, saveRecord, type UnfinishedAttempt } from "../state/run-record.ts";
+import type { CheckWorkspace } from "../workspace/check-workspace.ts";
+import { installForAgent } from "./agent-install.ts";
+import type { AgentWork } from "./agent-work.ts";
+import type { Baseline } from "./baseline.ts";
+import { checkOutClean, openCheckRun } from "./check-run.ts";
+import { listChecks, type RunChecks } from "./checks.ts";
+import type { KnownSecrets } from "./known-secrets.ts";
+import type { RunProgress } from "./progress.ts";
+import type { Services } from "./services.ts";
+import type { Shortcuts } from "./shortcuts.ts";
+
+export interface AttemptParts {
+  branch: RunBranch;
+  record: RunRecord;
+  progress: RunProgress;
+  agentWork: AgentWork;
+  check: CheckWorkspace;
+  baseline: Baseline;
+  shortcuts?: Shortcuts;
+  generator: Generator;
+  governance: Governance;
+  secrets: KnownSecrets;
+  /** Opened when they are first needed. */
+  services(): Promise<Services>;
+  /** The harness's own files that wait for a commit. */
+  records: Map<string, string | null>;
+}
+
+/** Prompt overrides written for versions 1 and 2 have the agent keep notes here. Notes are no feature. */
+const AGENT_NOTES = "GENERATION_NOTES.md";
+
+/** The four parts of an attempt, in the order in which the engine calls them. */
+export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "openChecks" | "checkpoint"> {
+  private startedAt = 0;
+  private judging: { parent: string; tree(): string } | undefined;
+
+  constructor(private readonly parts: AttemptParts) {}
+
+  /** 1. The agent takes a turn in its workspace. */
+  readonly generate = async (attempt: Attempt): Promise<Outcome> => {
+    const { agentWork, check, baseline, generator, services } = this.parts;
+    const unfinished = await this.begin(attempt);
+    if (unfinished.generated) {
+      const message = "The agent had finished this attempt, so its work is judged as it is.";
+      check.session.emit({ type: "notice", kind: "note", message });
+      return outcomeOf(unfinished.generated);
+    }
+    await installForAgent(agentWork, { root: check.files.root, installed: baseline.installed });
+    // The signer is made before the agent is paid, since a run that cannot have one is doomed.
+    await services();
+    this.parts.shortcuts?.agentStarts(baseline.running);
+
+    const { tree } = await agentWork.update();
+    const before = agentWork.fingerprint(tree);
+    const wasInterrupted = unfinished.startedFrom !== undefined;
+    unfinished.startedFrom ??= tree;
+    await this.save();
+    const facts = { wasInterrupted, hasWork: tree !== unfinished.startedFrom, undone: agentWork.undone.splice(0) };
+    const result = await agentWork.turn(async () => {
+      const result = await generator.run(attempt, { ...facts, saveTo: agentWork.asideFolder() });
+      // Noted at once, so that a crash from here on does not pay for the turn again.
+      if (result.kind === "done" && !result.denied?.length) unfinished.generated = [];
+      return this.save().then(() => result);
+    });
+
+    const outcome = outcomeOfTurn(result, agentWork.fingerprint(agentWork.unfinished()?.tree ?? tree) !== before);
+    if (outcome.kind !== "fault") unfinished.generated = outcome.kind === "findings" ? outcome.findings : [];
+    await this.save();
+    return outcome;
+  };
+
+  /** 2. Its tree joins what the user has committed meanwhile, and that is the candidate. */
+  readonly collectWork = async (attempt: Attempt): Promise<WorkSummary> => {
+    const { agentWork, baseline } = this.parts;
+    const unfinished = await this.begin(attempt);
+    // No baseline is needed to tell that nothing was done.
+    if (baseline.isRunning && !attempt.step.mayChangeNothing) {
+      const { base, tree } = agentWork.unfinished() ?? (await agentWork.update());
+      const summary = await this.summarize(attempt, unfinished, base, tree);
+      if (summary.empty && base === (await this.parts.branch.tip())) return summary;
+    }
+    const { base, tree } = await agentWork.update(await baseline.finish());
+    return this.summarize(attempt, unfinished, base, tree);
+  };
+
+  /** 3. The candidate goes into the check workspace, where the engine runs the checks on it. */
+  readonly openChecks = async (attempt: Attempt, known: Finding[]): Promise<{ run: CheckRun; known: Finding[] }> => {
+    const { branch, record, agentWork, check, baseline, governance, secrets } = this.parts;
+    const { agent } = agentWork;
+    const candidate = agentWork.unfinished() ?? (await agentWork.update());
+    const [services, { trusted }] = await Promise.all([
+      this.parts.services(),
+      stepBase(branch.repo, candidate.base, record.baseSha),
+      secrets.learn(),
+    ]);
+    // With no change only the instant checks run. They only read, so they need not wait for the baseline's workspace.
+    const isEmpty = known.includes(NO_CHANGE);
+    const workspace = isEmpty && baseline.isRunning ? agent : check;
+    let shortcuts: RunChecks["shortcuts"];
+    if (workspace === check) {
+      await baseline.finish();
+      shortcuts = await this.parts.shortcuts?.checksFor(candidate.tree);
+      await checkOutClean(check, candidate.tree, candidate.base);
+    }
+
+    await services.chain?.beginAttempt();
+    const steps = governance.steps.slice(0, governance.steps.indexOf(attempt.step) + 1);
+    const checks = await listChecks(workspace.session, steps, {
+      governance,
+      services,
+      shortcuts,
+      setup: baseline.setupCommands(),
+    });
+    const run = await openCheckRun({
+      attempt,
+      checks,
+      agentWork,
+      check,
+      candidate,
+      trusted,
+      stopServer: services.app.stopServer,
+    });
+    this.judging = { parent: candidate.base, tree: run.tree };
+    const { given } = agentWork.sideEffects;
+    return { run, known: isEmpty ? await explainByMissingFiles(known, { agent, check, given, ranCode: true }) : known };
+  };
+
+  /** 4. The tree that the checks saw is committed with their verdict, and the agent goes on from there. */
+  readonly checkpoint = async (attempt: Attempt, verdict: Verdict): Promise<Checkpoint> => {
+    const { branch, record, agentWork, check, secrets } = this.parts;
+    const { repo } = branch;
+    const { step, number, kind } = attempt;
+    if (!this.judging || !record.unfinished) throw new Error("An attempt cannot be committed before it is judged.");
+    const { parent } = this.judging;
+    const judged = this.judging.tree();
+    if (verdict.open.some(({ category }) => category === "secret")) await secrets.redactLogs();
+
+    const result = verdict.passed ? "passed" : "failed";
+    const asOneCommit = kind !== "recheck" && step.commitSubject !== undefined;
+    const commit = await createCommit(repo, await withoutWithheld(repo, judged, parent, verdict.open), [parent], {
+      subject: (asOneCommit && verdict.passed && step.commitSubject) || `harness: run attempt ${number} ${result}`,
+      body: check.session.supervisor.redact(findingsSummary(verdict)),
+      trailers: { ...this.trailers(attempt, verdict), Verdict: result },
+    });
+    const tree = await this.withinBoundary(parent, judged, verdict);
+    const durationMs = Date.now() - this.startedAt;
+    const finished = {
+      type: "attempt.finished",
+      step: step.id,
+      attempt: number,
+      ...verdict,
+      commit,
+      parent,
+      durationMs,
+    };
+    record.unfinished.finished = JSON.parse(check.session.supervisor.redact(JSON.stringify(finished)));
+    await agentWork.set({ base: parent, tree });
+    await this.save();
+
+    // A plan's task gets one commit, so its failed attempts stay off the branch, and its proofs wait until it passes.
+    const staysOff = asOneCommit && !verdict.passed;
+    const tip = staysOff ? parent : await this.withProofs(commit);
+    if (staysOff) await repo.git(["update-ref", `refs/${branch.name}/attempt-${number}`, commit]);
+    else await branch.advance(tip);
+    if (!staysOff) record.joinedFrom = undefined;
+    await agentWork.set({ base: staysOff ? parent : commit, tree });
+    const next = tip === commit || staysOff ? tree : await applyChanges(repo, tree, await diffTrees(repo, commit, tip));
+    return { commit, parent, fingerprint: agentWork.fingerprint(next), branchMoved: tip !== (await branch.tip()) };
+  };
+
+  /** The record keeps an attempt until the next begins. By then the journal has its end. */
+  private async begin({ number, kind, step }: Attempt): Promise<UnfinishedAttempt> {
+    const { record } = this.parts;
+    const identity = { number, kind, step: step.id, briefHash: briefHash(step) };
+    const earlier = record.unfinished;
+    const resumes = earlier?.number === number && earlier.step === step.id && earlier.briefHash === identity.briefHash;
+    const unfinished = resumes ? Object.assign(earlier, identity) : identity;
+    if (!resumes || this.startedAt === 0) this.startedAt = Date.now();
+    record.unfinished = unfinished;
+    if (!resumes) await this.save();
+    return unfinished;
+  }
+
+  private async summarize(
+    attempt: Attempt,
+    unfinished: UnfinishedAttempt,
+    base: string,
+    tree: string,
+  ): Promise<WorkSummary> {
+    const { branch, record, agentWork, progress } = this.parts;
+    const { repo } = branch;
+    const start = unfinished.stepStart ?? (await stepBase(repo, base, record.baseSha)).start;
+    const isNoWork = (path: string): boolean =>
+      repo.toWorkspacePath(path) === AGENT_NOTES || agentWork.isCheckFile(path);
+    const mayBeBuilt = attempt.kind !== "first" && attempt.kind !== "revision";
+    const empty =
+      (await diffTrees(repo, start, tree)).every(({ path }) => isNoWork(path)) &&
+      !(mayBeBuilt && (await progress.hasEverPassed(attempt.step)));
+    return { fingerprint: agentWork.fingerprint(tree), empty };
+  }
+
+  private trailers({ step, number, kind }: Attempt, { passed, open }: Verdict): Trailers {
+    const { branch, record, progress } = this.parts;
+    return {
+      Run: branch.name,
+      Base: baseTrailer(record),
+      Recipe: progress.recipe.path,
+      Step: step.id,
+      Attempt: String(number),
+      Kind: kind,
+      Brief: briefHash(step),
+      Checks: passed ? progress.recipe.uncommittedHash : undefined,
+      Tampered: open.some(({ check }) => check === "integrity") ? "yes" : undefined,
+      Joined: record.joinedFrom,
+    };
+  }
+
+  /** Undoes the changes outside the file boundary. The agent could not, since the hook keeps it away from them. */
+  private async withinBoundary(parent: string, tree: string, { open }: Verdict): Promise<string> {
+    const { branch, agentWork, check } = this.parts;
+    const findings = open.filter((finding) => finding.check === BOUNDARY_CHECK);
+    const allowed = await withoutWithheld(branch.repo, tree, parent, findings);
+    const savedAt = agentWork.asideFolder();
+    const paths = await agentWork.agent.saveDifferences(tree, allowed, savedAt);
+    const message = `Changes outside the boundary were undone: ${listSome(paths)}.`;
+    if (paths.length > 0) check.session.emit({ type: "notice", kind: "undone", message, savedAt });
+    return allowed;
+  }
+
+  private async withProofs(parent: string): Promise<string> {
+    const { branch, records } = this.parts;
+    if (records.size === 0) return parent;
+    const tree = await withFiles(branch.repo, parent, records);
+    records.clear();
+    if (tree === (await treeOf(branch.repo, parent))) return parent;
+    const text = { subject: "harness: record proofs", trailers: { Run: branch.name, Record: "proofs" } };
+    return createCommit(branch.repo, tree, [parent], text);
+  }
+
+  private save(): Promise<void> {
+    return saveRecord(this.parts.branch.repo.stateDir, this.parts.record);
+  }
+}
+
+function findingsSummary({ open, fixed }: Verdict): string {
+  const ids = [...open.map(({ id }) => id), ...fixed].slice(0, 30).map((id) => oneLine(id));
+  return `${open.length} finding(s).${ids.length > 0 ? `\nFinding IDs: ${ids.join(", ")}` : ""}`;
+}

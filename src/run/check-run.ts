@@ -1,0 +1,109 @@
+import type { Candidate, Check, WorkDiff } from "../core/check.ts";
+import { outcomeOf } from "../core/outcome.ts";
+import { listSome } from "../core/text.ts";
+import type { Attempt, CheckRun } from "../engine/ports.ts";
+import { diffTrees, revertPaths, workDiff } from "../git/trees.ts";
+import { noteCleaning } from "../stages/assert/install.ts";
+import { explainByMissingFiles, uncommittableWork } from "../stages/missing-files.ts";
+import type { Work } from "../state/run-record.ts";
+import type { CheckWorkspace } from "../workspace/check-workspace.ts";
+import type { AgentWork } from "./agent-work.ts";
+
+/** Puts a tree in the check workspace, and has the next install make again what the cleaning took. */
+export async function checkOutClean(check: CheckWorkspace, tree: string, parent: string): Promise<void> {
+  await check.checkOut(tree, parent);
+  await noteCleaning(check.session, () => check.removePackages());
+}
+
+export interface CheckRunParts {
+  attempt: Attempt;
+  checks: Check[];
+  agentWork: AgentWork;
+  check: CheckWorkspace;
+  candidate: Work;
+  /** The tree that the work is compared with. */
+  trusted: string;
+  stopServer(): Promise<void>;
+}
+
+/** Binds checks to one git tree: between checks, the check workspace's tracked files are that tree and nothing else. */
+export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { tree(): string }> {
+  const { attempt, agentWork, check, trusted, stopServer } = parts;
+  const { agent, sideEffects } = agentWork;
+  const { repo } = check.files;
+  const { emit } = check.session;
+  const { base } = parts.candidate;
+  const startedAt = Date.now();
+  let { tree } = parts.candidate;
+  let diff: WorkDiff = await workDiff(repo, trusted, tree, agentWork.ignored);
+  let beforeDeploy: string | undefined;
+
+  const uncommittable = await uncommittableWork(agent, diff, sideEffects.behindLinks);
+  const completeness: Check = {
+    id: "submodules",
+    stage: "assert",
+    cost: "instant",
+    run: async () => outcomeOf(uncommittable),
+  };
+  const explained = (each: Check): Check => ({
+    ...each,
+    async run(candidate) {
+      if (each.rewrites === "keep-once") beforeDeploy = await check.generatedFiles();
+      const outcome = await each.run(candidate);
+      if (outcome.kind !== "findings" || each === completeness) return outcome;
+      const ranCode = each.cost !== "instant" && !each.blocking;
+      const findings = await explainByMissingFiles(outcome.findings, {
+        agent,
+        check,
+        given: sideEffects.given,
+        ranCode,
+      });
+      return { ...outcome, findings };
+    },
+  });
+
+  /** Goes from the tree that a command left back to `wanted`. */
+  async function revert(left: string, wanted: string, who?: string): Promise<void> {
+    check.restoreCheckFiles();
+    if (left === wanted) return;
+    if (who) {
+      const savedAt = agentWork.asideFolder();
+      const paths = await check.saveDifferences(left, wanted, savedAt);
+      const message = `${who} changed ${listSome(paths)}. The verdict is on the tree before that, so it was saved aside and undone.`;
+      if (paths.length > 0) emit({ type: "notice", kind: "undone", message, savedAt });
+    }
+    await check.files.checkOut(wanted);
+  }
+
+  return {
+    checks: [completeness, ...parts.checks].map(explained),
+    tree: () => tree,
+    candidate: (): Candidate => ({
+      attempt: attempt.number,
+      startedAt,
+      open: attempt.open,
+      diff,
+      restoreFiles: async () => revert(await check.snapshot(tree), tree),
+      watchEvaluator: () => agentWork.lendToEvaluator({ base, tree }),
+    }),
+    async keepOrRevert({ id, rewrites }, keep) {
+      const left = await check.snapshot(tree);
+      const kept = keep ? await revertPaths(repo, left, tree, agentWork.isCheckFile) : tree;
+      await revert(left, kept, `The ${id} check`);
+      // A deploy may write its addresses to an ignored file that the build has already read.
+      const redeployed = keep && rewrites === "keep-once" && beforeDeploy !== (await check.generatedFiles());
+      if (kept === tree && !redeployed) return false;
+
+      const paths = (await diffTrees(repo, tree, kept)).map(({ path }) => repo.toWorkspacePath(path));
+      const message = `The ${id} check rewrote ${listSome(paths) || "ignored files"}, so the checks start again on the result.`;
+      emit({ type: "notice", kind: "note", message });
+      tree = kept;
+      diff = await workDiff(repo, trusted, tree, diff.ignored);
+      await stopServer();
+      // A deploy is not repeated, so what it wrote has to stay.
+      await (beforeDeploy === undefined ? checkOutClean(check, tree, base) : check.commit(tree, base));
+      return true;
+    },
+    close: stopServer,
+  };
+}

@@ -1,0 +1,248 @@
+import { constants, existsSync, lstatSync, readlinkSync } from "node:fs";
+import { cp, mkdir, rename, rm } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { isOverlayFile, OVERLAY_FILES } from "../agents/overlay.ts";
+import { isInside, readText } from "../core/files.ts";
+import { listSome } from "../core/text.ts";
+import { PACKAGE_FILES } from "../frameworks/generated-files.ts";
+import { resolveRevision } from "../git/repo.ts";
+import { revertPaths, treeOf } from "../git/trees.ts";
+import { literalPattern, WorkTree } from "../git/work-tree.ts";
+import { ignoreFolder, knownOutputs, neverCommitted } from "../state/paths.ts";
+import type { RunRecord, Work } from "../state/run-record.ts";
+import { checkOutSubmodules, writeGitDir } from "./clone.ts";
+import { readSlot, removeFolder, type SlotState, saveSlot } from "./pool.ts";
+import {
+  changedFiles,
+  isEnvFile,
+  mirror,
+  placedPaths,
+  placedPatterns,
+  stampFiles,
+  withoutSecrets,
+} from "./user-files.ts";
+import { Workspace, type WorkspaceParts } from "./workspace.ts";
+
+/** What the agent wrote in a turn that no tree shows. Paths are the repository's. */
+export interface SideEffects {
+  /** The user's ignored files that it was given. */
+  given: string[];
+  /** Files behind a committed link that leads out of the repository. */
+  behindLinks: string[];
+}
+
+/** Where agents run: a clone with its own packages, and the user's env files without their secrets. */
+export class AgentWorkspace extends Workspace {
+  private state: SlotState;
+  /** The work that the files and the clone's HEAD were last set to. */
+  private current: Work | undefined;
+  private isReady = false;
+  private wasCleaned = false;
+
+  /** `reserves`: what is checked out is a run's work, which no other run may replace until it is finished. */
+  constructor(
+    parts: WorkspaceParts,
+    private readonly options = { reserves: true },
+  ) {
+    super(parts, "agent");
+    const { repo, branch, userFiles } = parts;
+    const placed = placedPatterns(userFiles);
+    this.state = { project: repo.workspace, root: this.files.root, branch, placed, installed: [] };
+  }
+
+  /** The work that an earlier invocation left: here, in the workspace of the project's old path, or else in git. */
+  async findWork(record: Pick<RunRecord, "workspaces" | "work">): Promise<Work | undefined> {
+    const { repo, slot, branch, session } = this.parts;
+    for (const folder of new Set([slot, record.workspaces ?? slot])) {
+      const state = await readSlot(folder);
+      if (state?.branch !== branch) continue;
+      const { base, root, placed } = state;
+      if (!base || !existsSync(root) || !(await resolveRevision(repo, base))) continue;
+      const files = new WorkTree(repo, root, folder === slot ? this.files.index : join(session.runStateDir, "index"));
+      if (folder !== slot) await rm(files.index, { force: true });
+      const tree = await files.snapshot(
+        await treeOf(repo, base),
+        [...neverCommitted(repo), ...placed],
+        await knownOutputs(repo),
+      );
+      return { base, tree: await revertPaths(repo, tree, base, isOverlayFile) };
+    }
+    const objects = await Promise.all(Object.values(record.work ?? {}).map((id) => resolveRevision(repo, id)));
+    return objects.includes(undefined) ? undefined : record.work;
+  }
+
+  /** Sets the files to the work's tree, and the clone's HEAD to its base. */
+  async checkOut(work: Work): Promise<void> {
+    const { reserves } = this.options;
+    const { repo, slot, branch, userFiles, session } = this.parts;
+    const { root } = this.files;
+    const earlier = this.isReady ? this.state : await readSlot(slot);
+    const isOurs =
+      this.isReady || (reserves && earlier?.branch === branch && earlier.root === root && existsSync(root));
+    if (!isOurs) await saveSlot(slot, { ...this.state, branch: undefined, packagesSince: earlier?.packagesSince });
+    // A crash may have left the files that the Cursor driver writes.
+    if (!this.isReady) for (const path of OVERLAY_FILES) await rm(join(this.session.workspace, path), { force: true });
+
+    await this.checkOutFiles(work.tree);
+    if (!isOurs) await this.clean();
+    this.wasCleaned ||= !isOurs;
+    await writeGitDir(this.files, { branch, head: work.base, keepHistory: isOurs, withOrigin: false });
+    await checkOutSubmodules(repo, root, { entries: this.entries, sources: [repo.root], pristine: !isOurs });
+    const handed = session.recipe.workspace.agentEnv.filter((name) => !session.recipe.secretNames.includes(name));
+    for (const path of [...placedPaths(userFiles), ...(this.isReady ? [] : userFiles.outside)]) {
+      mirror(join(repo.root, path), join(root, path), (file) =>
+        isEnvFile(file) ? withoutSecrets(file, handed) : undefined,
+      );
+    }
+    await ignoreFolder(this.session.workspace, "runtime");
+
+    const installed = (isOurs && earlier?.installed) || [];
+    await this.save({ installed, packagesSince: earlier?.packagesSince, base: reserves ? work.base : undefined });
+    this.current = work;
+    this.isReady = true;
+  }
+
+  /** Whether the files are already `work`, as far as the harness knows. */
+  holds({ base, tree }: Work): boolean {
+    return this.current?.base === base && this.current.tree === tree;
+  }
+
+  /** The files as a tree. Nothing that the agent did to its own `.git` has a part in it. */
+  async snapshot(base: string): Promise<string> {
+    const { repo } = this.parts;
+    const leaveOut = [...neverCommitted(repo), ...this.state.placed];
+    this.current = undefined;
+    return this.files.snapshot(await treeOf(repo, base), leaveOut, await knownOutputs(repo));
+  }
+
+  /** Saves aside and undoes what has been done to `work` since it was checked out, and lists it. */
+  async undoEvaluatorEdits(work: Work, savedAt: string): Promise<string[]> {
+    const tree = await this.snapshot(work.tree);
+    const paths = await this.saveDifferences(tree, work.tree, savedAt);
+    await this.checkOut(work);
+    const message = `The evaluator changed ${listSome(paths)}. That was saved aside and undone.`;
+    if (paths.length > 0) this.session.emit({ type: "notice", kind: "undone", message, savedAt });
+    return paths;
+  }
+
+  /** Whether it has lost its generated files since this was last asked. */
+  takeCleaning(): boolean {
+    const { wasCleaned } = this;
+    this.wasCleaned = false;
+    return wasCleaned;
+  }
+
+  /** By default pnpm hard-links packages to its store, through which an edit here would reach every other project. */
+  installEnv(): Record<string, string> {
+    if (this.session.recipe.project.packageManager !== "pnpm") return {};
+    return { npm_config_package_import_method: "clone-or-copy", pnpm_config_package_import_method: "clone-or-copy" };
+  }
+
+  /** Lets another run have the slot. */
+  async markFinished(): Promise<void> {
+    const state = await readSlot(this.parts.slot);
+    if (state?.base) await saveSlot(this.parts.slot, { ...state, base: undefined });
+  }
+
+  /** Keeps more of the harness's files, given relative to the project, out of every commit. */
+  async leaveOut(paths: readonly string[]): Promise<void> {
+    const patterns = paths.map((path) => literalPattern(this.parts.repo.toRepoPath(path)));
+    if (paths.length > 0) await this.save({ placed: [...new Set([...this.state.placed, ...patterns])] });
+  }
+
+  /** Runs an install, and remembers which ignored files it made, since those are not the agent's. */
+  async installing(install: () => Promise<void>): Promise<void> {
+    const before = new Set(await this.writtenIgnored());
+    await install();
+    const made = (await this.writtenIgnored()).filter((path) => !before.has(path));
+    const { installed, packagesSince = Date.now() } = this.state;
+    await this.save({ installed: [...installed, ...made], packagesSince });
+  }
+
+  packagesSince(): number {
+    return this.state.packagesSince ?? Date.now();
+  }
+
+  /** The ignored files and folders that the agent made. Paths are the repository's. */
+  async writtenIgnored(): Promise<string[]> {
+    const { placed, installed } = this.state;
+    return (await this.ignoredPaths(placed)).filter((path) => !installed.includes(path));
+  }
+
+  /** Install scripts make `.env` from `.env.example`, also when it is the agent that runs the install. */
+  async isCopyOfExample(path: string): Promise<boolean> {
+    const file = join(this.files.root, path);
+    const example = isEnvFile(path) ? await readText(join(dirname(file), ".env.example")) : undefined;
+    return example !== undefined && example === (await readText(file));
+  }
+
+  /** Call it as a turn begins, and call its result as the turn ends. */
+  watchSideEffects(): () => SideEffects {
+    const { root } = this.files;
+    const { userFiles } = this.parts;
+    const links = this.entries.filter(({ mode, path }) => mode === "120000" && leavesRepository(root, path));
+    const stamp = () => ({
+      given: stampFiles(root, [...placedPaths(userFiles), ...userFiles.outside]),
+      behindLinks: stampFiles(
+        root,
+        links.map(({ path }) => path),
+      ),
+    });
+    const before = stamp();
+    return () => {
+      const after = stamp();
+      return {
+        given: changedFiles(before.given, after.given),
+        behindLinks: changedFiles(before.behindLinks, after.behindLinks),
+      };
+    };
+  }
+
+  /** Whether there are packages here, or else could be copied from the repository at `source`. Links would not do. */
+  async copyPackages(source: string): Promise<boolean> {
+    const { root } = this.files;
+    const paths = this.packageFolders().flatMap((folder) => PACKAGE_FILES.map((name) => join(folder, name)));
+    const hasPackages = (top: string): boolean =>
+      paths.some((path) => /node_modules$|\.pnp\./.test(path) && isPlain(join(top, path)));
+    if (hasPackages(root)) return true;
+    if (!hasPackages(source)) return false;
+    const staging = join(this.parts.slot, "copying");
+    for (const path of paths.filter((each) => isPlain(join(source, each)) && !existsSync(join(root, each)))) {
+      await removeFolder(staging);
+      // The user may be installing at this moment. What fails to copy is left to the install.
+      if (!(await this.copy(join(source, path), staging))) continue;
+      await mkdir(dirname(join(root, path)), { recursive: true });
+      await rename(staging, join(root, path));
+    }
+    return true;
+  }
+
+  /** For a hundred thousand small files, `cp` is several times as fast as Node's own copy. */
+  private async copy(from: string, to: string): Promise<boolean> {
+    const { supervisor, signal } = this.session;
+    if (process.platform !== "linux") {
+      const options = { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
+      return cp(from, to, options).then(
+        () => true,
+        () => false,
+      );
+    }
+    const command = { file: "cp", args: ["-a", "--reflink=auto", from, to] };
+    const { ok } = await supervisor.start({ command, cwd: this.parts.slot, signal }).result;
+    signal.throwIfAborted();
+    return ok;
+  }
+
+  private save(changes: Partial<SlotState>): Promise<void> {
+    return saveSlot(this.parts.slot, Object.assign(this.state, changes));
+  }
+}
+
+const isPlain = (path: string): boolean => existsSync(path) && !lstatSync(path).isSymbolicLink();
+
+/** Whether `path`, in the repository at `root`, is a link to something outside it. */
+export function leavesRepository(root: string, path: string): boolean {
+  const link = join(root, path);
+  const isLink = lstatSync(link, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+  return isLink && !isInside(root, resolve(dirname(link), readlinkSync(link)));
+}

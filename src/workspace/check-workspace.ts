@@ -1,0 +1,80 @@
+import { join } from "node:path";
+import { BUILD_CACHES, OUTPUT_FOLDER } from "../frameworks/generated-files.ts";
+import { createCommit } from "../git/commits.ts";
+import { diffTrees, treeOf } from "../git/trees.ts";
+import { knownOutputs, neverCommitted, rememberOutputs } from "../state/paths.ts";
+import { checkOutSubmodules, writeGitDir } from "./clone.ts";
+import { mirror, placedPaths, placedPatterns, stampFiles } from "./user-files.ts";
+import { Workspace, type WorkspaceParts } from "./workspace.ts";
+
+/** Where the recipe's commands run: a commit, the user's env files, and what the install made. */
+export class CheckWorkspace extends Workspace {
+  private hasOutsideFiles = false;
+
+  /** `agentRoot` is where a submodule that the agent added can be cloned from. */
+  constructor(
+    parts: WorkspaceParts,
+    private readonly agentRoot: string,
+  ) {
+    super(parts, "check");
+  }
+
+  /** Makes it what a fresh clone would be, if `tree` were committed on `parent`. */
+  async checkOut(tree: string, parent: string): Promise<void> {
+    const { repo, userFiles } = this.parts;
+    const { root } = this.files;
+    await this.checkOutFiles(tree);
+    await this.clean();
+    await this.commit(tree, parent);
+    await checkOutSubmodules(repo, root, {
+      entries: this.entries,
+      sources: [repo.root, this.agentRoot],
+      pristine: true,
+    });
+    this.place([...placedPaths(userFiles), ...(this.hasOutsideFiles ? [] : userFiles.outside)]);
+    this.hasOutsideFiles = true;
+  }
+
+  /** Makes `tree` the clone's HEAD, for commands that ask git what has changed. */
+  async commit(tree: string, parent: string): Promise<void> {
+    const { repo, branch } = this.parts;
+    const isParent = tree === (await treeOf(repo, parent));
+    const head = isParent ? parent : await createCommit(repo, tree, [parent], { subject: "harness: candidate" });
+    await writeGitDir(this.files, { branch, head, keepHistory: false, withOrigin: true });
+  }
+
+  /** The tree as commands have left it since `tree` was checked out, less the build results that they added. */
+  async snapshot(tree: string): Promise<string> {
+    const { repo, userFiles } = this.parts;
+    const leaveOut = [...neverCommitted(repo), ...placedPatterns(userFiles)];
+    const now = await this.files.snapshot(tree, leaveOut, await knownOutputs(repo));
+    const outputs = (await diffTrees(repo, tree, now))
+      .filter(({ status, path }) => status === "added" && OUTPUT_FOLDER.test(path))
+      .map(({ path }) => path);
+    if (outputs.length === 0) return now;
+    await rememberOutputs(repo, outputs);
+    return this.snapshot(tree);
+  }
+
+  /** Their cache of downloads stays, since it is checked against the lockfile. */
+  removePackages(): Promise<void> {
+    return this.clean([".yarn/cache", ...BUILD_CACHES]);
+  }
+
+  /** Changes when a command writes a file that git does not carry, unless that is a tool's own. */
+  async generatedFiles(): Promise<string> {
+    const builds = this.packageFolders().map((folder) => join(folder, ".next/BUILD_ID"));
+    return JSON.stringify([
+      ...stampFiles(this.files.root, [...this.userFiles.env, ...builds, ...(await this.ignoredPaths())]),
+    ]);
+  }
+
+  /** Puts back the user's check files that git ignores, which a command may have written to. */
+  restoreCheckFiles(): void {
+    this.place(this.parts.userFiles.checks);
+  }
+
+  private place(paths: readonly string[]): void {
+    for (const path of paths) mirror(join(this.parts.repo.root, path), join(this.files.root, path));
+  }
+}

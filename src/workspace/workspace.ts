@@ -1,0 +1,111 @@
+import { delimiter, join, parse, posix, sep } from "node:path";
+import { isInside, relativePath, saveAside } from "../core/files.ts";
+import type { Session } from "../core/session.ts";
+import { BUILD_CACHES, INSTALLED_FILES, TOOL_STATE } from "../frameworks/generated-files.ts";
+import { LOCATING_VARIABLES, type Repo } from "../git/repo.ts";
+import { diffTrees } from "../git/trees.ts";
+import { literalPattern, WorkTree } from "../git/work-tree.ts";
+import { neverCommitted } from "../state/paths.ts";
+import { type IndexEntry, specialEntries } from "./clone.ts";
+import { placedPatterns, type UserFiles } from "./user-files.ts";
+
+export interface WorkspaceParts {
+  /** The session of the user's checkout. */
+  session: Session;
+  repo: Repo;
+  slot: string;
+  /** The name of its clone's branch. */
+  branch: string;
+  userFiles: UserFiles;
+}
+
+/** What the two workspaces share: a copy of the repository outside the user's checkout. */
+export class Workspace {
+  readonly files: WorkTree;
+  readonly slot: string;
+  readonly userFiles: UserFiles;
+  /** The session of whatever runs here. */
+  readonly session: Session;
+  /** The links, submodules and manifests of the tree that was last checked out. */
+  protected entries: IndexEntry[] = [];
+
+  constructor(
+    protected readonly parts: WorkspaceParts,
+    role: "agent" | "check",
+  ) {
+    const { repo, slot, session, userFiles } = parts;
+    // It keeps the folder's name, which npm writes into lockfiles, and enough folders above it to hold `../../lib`.
+    const depth = Math.max(
+      1,
+      ...userFiles.outside.map((path) => path.split("/").filter((part) => part === "..").length),
+    );
+    const root = join(slot, role, ...repo.root.slice(parse(repo.root).root.length).split(sep).slice(-depth));
+    this.slot = slot;
+    this.userFiles = userFiles;
+    this.files = new WorkTree(repo, root, join(slot, `${role}.index`));
+    this.session = {
+      ...session,
+      workspace: join(root, repo.toRepoPath(".")),
+      installsDir: join(slot, `${role}.installs`),
+      supervisor: movedSupervisor(session, repo.root, root),
+    };
+  }
+
+  /** The repository's folders that may have packages installed in them. */
+  packageFolders(): string[] {
+    const manifests = this.entries.filter(({ path }) => posix.basename(path) === "package.json");
+    return [
+      ...new Set([".", this.parts.repo.toRepoPath(".") || ".", ...manifests.map(({ path }) => posix.dirname(path))]),
+    ];
+  }
+
+  /** The ignored files and folders here, less packages, tools' own files and the user's. Paths are the repository's. */
+  ignoredPaths(alsoExcept: readonly string[] = []): Promise<string[]> {
+    const { repo, userFiles } = this.parts;
+    const except = [...neverCommitted(repo), ...TOOL_STATE, ...placedPatterns(userFiles), ...alsoExcept];
+    return this.files.untracked(["--directory", "--no-empty-directory"], except);
+  }
+
+  /** Saves aside the files of `tree` that `wanted` has otherwise, and `others`. All are listed relative to the project. */
+  async saveDifferences(tree: string, wanted: string, saveTo: string, others: string[] = []): Promise<string[]> {
+    const { repo } = this.parts;
+    const changes = (await diffTrees(repo, tree, wanted)).filter(({ kind }) => kind !== "submodule");
+    const paths = [...changes.map(({ path }) => repo.toWorkspacePath(path)), ...others];
+    for (const path of paths) await saveAside(this.session.workspace, path, saveTo);
+    return paths;
+  }
+
+  protected async checkOutFiles(tree: string): Promise<void> {
+    await this.files.checkOut(tree);
+    this.entries = specialEntries(await this.files.git(["ls-files", "--stage", "-z"]));
+  }
+
+  /** Deletes every untracked and ignored file but the user's, and these in each package: by default, what is slow to make. */
+  protected clean(names = [...INSTALLED_FILES, ...BUILD_CACHES]): Promise<void> {
+    const kept = this.packageFolders().flatMap((folder) =>
+      names.map((name) => posix.join(literalPattern(folder), name)),
+    );
+    return this.files.clean([...kept, ...placedPatterns(this.parts.userFiles)]);
+  }
+}
+
+/** Started by `npx` or a package script, the harness inherits variables that lead to the checkout and its packages. */
+function movedSupervisor({ supervisor }: Session, from: string, to: string): Session["supervisor"] {
+  const moved = (path: string): string => (isInside(from, path) ? join(to, relativePath(from, path)) : path);
+  const env: Record<string, string | undefined> = {};
+  for (const [name, value] of Object.entries(supervisor.childEnv)) {
+    if (LOCATING_VARIABLES.test(name) || name === "OLDPWD") env[name] = undefined;
+    if (/^(INIT_CWD|PROJECT_CWD|npm_config_local_prefix|npm_package_json)$/.test(name)) env[name] = moved(value);
+    if (name.toUpperCase() !== "PATH") continue;
+    const folders = value
+      .split(delimiter)
+      .map((path) => (path.endsWith(`node_modules${sep}.bin`) ? moved(path) : path));
+    env[name] = folders.join(delimiter);
+  }
+  const inherited = Object.entries({ ...supervisor.childEnv, ...env }).filter(([, value]) => value !== undefined);
+  return {
+    ...supervisor,
+    childEnv: Object.fromEntries(inherited) as Record<string, string>,
+    start: (request) => supervisor.start({ ...request, env: { ...env, PWD: request.cwd, ...request.env } }),
+  };
+}
