@@ -71,6 +71,7 @@ async function deliver(
     progress.open = result.open;
     if (result.passed && !result.branchMoved) return undefined;
     if (result.passed) {
+      if (kind !== "recheck") spent++;
       [kind, previous, escalated] = ["recheck", undefined, false];
       continue;
     }

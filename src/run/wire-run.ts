@@ -92,6 +92,8 @@ export async function wireRun(parts: RunParts): Promise<Ending> {
   );
   const services = once(async (): Promise<Services> => {
     await agentWork.update();
+    // A recipe's own evaluator may be among the project's packages.
+    if (recipe.evaluator?.command) await agent.copyPackages(branch.repo.root);
     const evaluator = recipe.evaluator && agentFor("evaluator");
     const needs = { evaluator, chain: !!recipe.chain, proofs: await readProofs(agent.session.workspace) };
     const opened = await openServices(check.session, needs, browser);

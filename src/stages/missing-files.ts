@@ -90,11 +90,11 @@ export async function uncommittableWork(
         "is a link that leads out of the repository, so no clone would have what is behind it.",
       );
   }
-  for (const path of behindLinks.slice(0, 10)) {
+  for (const path of behindLinks) {
     add(
       "outside-link",
       path,
-      "is behind a link that leads out of the repository, so no commit would hold your change to it. Undo it, and do the work inside the repository.",
+      "is a link that leads out of the repository, so no commit would hold what you wrote behind it. Undo that, and do the work inside the repository.",
     );
   }
   for (const file of misnamed.map(repo.toWorkspacePath)) {

@@ -27,7 +27,7 @@ import { Workspace, type WorkspaceParts } from "./workspace.ts";
 export interface SideEffects {
   /** The user's ignored files that it was given. */
   given: string[];
-  /** Files behind a committed link that leads out of the repository. */
+  /** The committed links that lead out of the repository, and behind which it wrote. */
   behindLinks: string[];
 }
 
@@ -191,9 +191,12 @@ export class AgentWorkspace extends Workspace {
     const before = stamp();
     return () => {
       const after = stamp();
+      const written = changedFiles(before.behindLinks, after.behindLinks);
       return {
         given: changedFiles(before.given, after.given),
-        behindLinks: changedFiles(before.behindLinks, after.behindLinks),
+        behindLinks: links
+          .map(({ path }) => path)
+          .filter((link) => written.some((path) => `${path}/`.startsWith(`${link}/`))),
       };
     };
   }

@@ -15,7 +15,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, isAbsolute, join, posix } from "node:path";
-import { parseEnv } from "node:util";
+import { parse } from "dotenv";
 import { readText, relativePath, unlessMissing } from "../core/files.ts";
 import { NEVER_SOURCE } from "../frameworks/generated-files.ts";
 import { type Repo, splitZ } from "../git/repo.ts";
@@ -96,15 +96,15 @@ export const placedPaths = ({ checks, env, included }: UserFiles): string[] => [
 
 export const placedPatterns = (files: UserFiles): string[] => placedPaths(files).map(literalPattern);
 
-/** The settings of an env file. A line that sets nothing is dropped: comments often hold old keys. */
+/** The settings of an env file. They are read as the app reads them. */
 export function readEnvFile(file: string): Record<string, string> {
-  const text = unlessMissing(() => new TextDecoder().decode(readFileSync(file))) ?? "";
-  const lines = text.split(/\r?\n/).filter((line) => !/^\s*(#|$)/.test(line));
-  const settings = Object.entries(parseEnv(lines.join("\n")) as Record<string, string>);
-  return Object.fromEntries(settings.filter(([name]) => /^[\w.-]+$/.test(name)));
+  return parse(unlessMissing(() => readFileSync(file)) ?? "");
 }
 
-/** An env file as the agent gets it: every name, and only the values that are public or `handed` to it. */
+/**
+ * An env file as the agent gets it: every name, the values that are public or `handed` to it, and no comment,
+ * since comments often hold old keys.
+ */
 export function withoutSecrets(file: string, handed: readonly string[]): string {
   const lines = Object.entries(readEnvFile(file)).map(([name, value]) => {
     const kept = handed.includes(name) || isPublicSetting(name, value) ? value : "";

@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { runSteps } from "../../src/engine/steps.ts";
+import { summarize } from "../../src/report/fold.ts";
+import { attemptCount, finishedAttempts } from "../../src/report/summary.ts";
 
 const rarely = (common, ...rare) => fc.oneof({ weight: 8, arbitrary: fc.constant(common) }, fc.constantFrom(...rare));
 
@@ -17,6 +19,9 @@ const world = fc.record({
     }),
     { maxLength: 5 },
   ),
+  userCommits: fc.infiniteStream(rarely(false, true)),
+  /** Where among the engine's events those of the baseline fall. */
+  baselineAt: fc.array(fc.nat(), { minLength: 3, maxLength: 3 }),
   agent: fc.infiniteStream(rarely("edits", "idle", "idle", "cut short", "fault")),
   outcomes: fc.infiniteStream(
     rarely("pass", "findings", "findings", "findings", "partial", "rewrite", "fault", "throw", "abort"),
@@ -24,7 +29,7 @@ const world = fc.record({
 });
 
 /** Plays a random world to the engine, and notes what really happened in it. */
-async function play({ stepCount, maxAttempts, opening, checks: shapes, agent, outcomes }) {
+async function play({ stepCount, maxAttempts, opening, checks: shapes, agent, outcomes, userCommits }) {
   const abort = new AbortController();
   const seen = { events: [], checkpoints: [], faultedAttempts: [], passedOn: new Map(), trees: [] };
   let tree = 0;
@@ -89,8 +94,11 @@ async function play({ stepCount, maxAttempts, opening, checks: shapes, agent, ou
       },
     }),
     async checkpoint(attempt, verdict) {
-      seen.checkpoints.push({ attempt, verdict, tree, empty: tree === stepStart, passedOn: new Map(seen.passedOn) });
-      return { commit: "c", parent: "p", fingerprint: String(tree) };
+      const branchMoved = userCommits.next().value;
+      const facts = { tree, empty: tree === stepStart, passedOn: new Map(seen.passedOn), branchMoved };
+      seen.checkpoints.push({ attempt, verdict, ...facts });
+      if (branchMoved) tree++;
+      return { commit: "c", parent: "p", fingerprint: String(facts.tree), branchMoved };
     },
     consult: async () => ({ kind: "proceed" }),
   });
@@ -107,7 +115,7 @@ test("nothing passes unless every check passed, in that attempt, on the tree tha
   let passes = 0;
   await holds(({ ending, checks, checkpoints }, { stepCount }) => {
     const passed = checkpoints.filter(({ verdict }) => verdict.passed);
-    expect(ending.result === "passed").toBe(passed.length === stepCount);
+    expect(ending.result === "passed").toBe(passed.filter(({ branchMoved }) => !branchMoved).length === stepCount);
     for (const { attempt, tree, empty, passedOn } of passed) {
       passes++;
       expect(empty).toBe(false);
@@ -159,4 +167,26 @@ test("repairs use the cheaper model, except after a repair that fixed nothing", 
         expect(attempt.model).toBe("fix");
       else if (before.verdict.fixed.length === 0) expect(attempt.model).toBe("main");
     }
+  }));
+
+test("the summary agrees with the engine, wherever among its events the baseline's fall", () =>
+  holds(({ events, checkpoints, ending }, { baselineAt }) => {
+    const ofBaseline = [
+      { type: "command.finished", phase: "baseline", name: "install" },
+      { type: "command.finished", phase: "baseline", name: "build" },
+      { type: "baseline.finished", passed: true },
+    ];
+    const places = baselineAt.map((place) => place % (events.length + 1)).sort((a, b) => a - b);
+    const mixed = [...events, { type: "run.finished", ...ending }].flatMap((event, at) => [
+      ...ofBaseline.filter((_, index) => places[index] === at),
+      event,
+    ]);
+    const all = [{ type: "run.started", mode: "run", cycle: 0, steps: [] }, { type: "baseline.started" }, ...mixed];
+    const summary = summarize(all.map((event) => ({ v: 1, at: "2027-01-01T00:00:00.000Z", ...event })));
+
+    expect(finishedAttempts(summary).map(({ number, end }) => [number, end.passed])).toEqual(
+      checkpoints.map(({ attempt, verdict }) => [attempt.number, verdict.passed]),
+    );
+    expect(attemptCount(summary)).toBe(checkpoints.length);
+    expect([summary.baseline.commands.length, summary.baseline.end.passed]).toEqual([2, true]);
   }));

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { pause, runUntil } from "../rig/pause.ts";
 import { until, writeFiles } from "../rig/project.ts";
 import { governed, PLAN, review, run, SUMMARY, subjects, task } from "./rig.ts";
 
@@ -122,10 +123,12 @@ test("a missing summary or context file is refused before anything is changed", 
 });
 
 test("an artifact that someone commits while the agent works is not silently written over", async () => {
-  const sh = `echo theirs > report.md; git add report.md
-    GIT_COMMITTER_EMAIL=other@example.com git commit -qm "Another writer"; echo ours > report.md`;
-  const project = governed({ artifacts: ["report.md"] }, { turns: [{ sh }] });
-  expect((await run(project)).gate.lines).toEqual(expect.arrayContaining(["-ours", "+theirs"]));
+  const turns = [{ write: { "report.md": "ours\n" }, sh: pause("GENERATE") }];
+  const project = governed({ artifacts: ["report.md"] }, { turns });
+  const started = await runUntil(project, "GENERATE");
+  project.commit({ "report.md": "theirs\n" });
+  const { gate } = (await started.finish()).events.at(-1);
+  expect(gate.lines).toEqual(expect.arrayContaining(["-ours", "+theirs"]));
   await project.cli(["approve", "--choose", "theirs"]);
   expect([(await run(project)).code, project.git("show", "HEAD:report.md")]).toEqual([0, "theirs"]);
 });
@@ -157,7 +160,7 @@ test.each([
 test("a kill while the summary is being committed loses nothing", async () => {
   const project = governed({}, { turns: [{ write: { "a.md": "a" } }] });
   const git = `#!/bin/sh
-    case "$*" in *commit-tree*) [ -e ${SUMMARY} ] && kill -9 $PPID && exit 1;; esac
+    case "$*" in *"update-ref -m"*) [ -e ${SUMMARY} ] && kill -9 $PPID && exit 1;; esac
     PATH="${process.env.PATH}" exec git "$@"`;
   writeFiles(project.outside, { "bin/git": git });
   chmodSync(join(project.outside, "bin/git"), 0o755);

@@ -14,8 +14,7 @@ export const GOOD = { write: { "src/tide.js": "// high\n" } };
 export const BAD = { write: { "src/tide.js": "// low\n" } };
 export const bad = (variant) => ({ write: { "src/tide.js": `// low ${variant}\n` } });
 
-/** Git reports a failure if the harness writes its status file while the folder is being emptied. */
-export const CLEAN = "git clean -fdxq || true";
+export const CLEAN = "git clean -fdxq";
 
 /** A project whose feature is one file, which a required-file check and a build both look at. */
 export function featureProject({ files = {}, recipe = {}, ...rest } = {}) {

@@ -1,6 +1,8 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { BAD, featureProject, GOOD, openIds } from "../rig/feature.ts";
+import { BAD, featureProject, GOOD, notices, openIds } from "../rig/feature.ts";
+import { pause, runUntil } from "../rig/pause.ts";
 
 const ONCE = ["run", "--json", "--max-attempts", "1"];
 
@@ -36,23 +38,43 @@ test("a gamed script does not become the user's through their edit beside it, a 
   expect([shallow.code, shallow.output]).toEqual([3, expect.stringContaining("git fetch --unshallow")]);
 });
 
-test("what the agent hid from git is still missed by a run from main, and a file that the user fills in is theirs", async () => {
-  const write = { "src/tide.js": 'require("../vendor/a.js")', "vendor/a.js": "", ".env": "KEY=" };
-  const hide = { write, sh: "git init -q vendor && echo vendor >> .git/info/exclude" };
-  const project = featureProject({
-    files: { "build.cjs": 'require("./src/tide.js")', ".gitignore": ".env\n" },
-    turns: [hide, { write: { "src/tide.js": write["src/tide.js"], ".env": null } }],
-  });
-  expect(openIds(await project.cli(ONCE))).toContain("forbidden-file:.env");
-  project.write({ ".env": "KEY=mine" });
-  project.git("switch", "-q", "main");
-  expect(openIds(await project.cli(ONCE))).toEqual(["command:build", "hidden-from-git"]);
-  expect([project.read(".env"), project.exists("vendor/.git/HEAD")]).toEqual(["KEY=mine", true]);
+test("a commit that changes the recipe during the run stops it, and the work is then judged by the new one", async () => {
+  const project = featureProject({ turns: [{ ...GOOD, sh: pause("GENERATE") }] });
+  const run = await runUntil(project, "GENERATE");
+  project.commit({ ".harness/validators/yarn.json": { commands: [{ name: "new", command: "false" }] } });
+  const stopped = await run.finish();
+  expect([stopped.code, stopped.output]).toEqual([3, expect.stringContaining("which this run had already read")]);
+  expect([openIds(await project.cli(ONCE)), project.calls().length]).toEqual([["command:new"], 1]);
 });
 
-test("a commit on the agent's own branch does not start a new run as if it were the user's", async () => {
-  const project = featureProject({ turns: [{ ...BAD, sh: "git switch -qc mine && git add -A && git commit -qm x" }] });
-  expect((await project.cli(ONCE)).code).toBe(3);
-  const again = await project.cli(ONCE);
-  expect([again.code, again.output]).toEqual([2, expect.stringContaining("git switch harness/run-tides-")]);
+test("where a commit of the user's clashes with the work, theirs wins and the rest of the agent's edit stays", async () => {
+  const text = (first, last) => `${first}\nb\nc\nd\n${last}\n`;
+  const turn = { write: { ...GOOD.write, "notes.txt": text("agent", "agent") }, sh: pause("GENERATE") };
+  const project = featureProject({ turns: [turn], files: { "notes.txt": text("a", "e") } });
+  const run = await runUntil(project, "GENERATE");
+  project.commit({ "notes.txt": text("user", "e") });
+  const result = await run.finish();
+  expect([result.code, project.read("notes.txt")]).toEqual([0, text("user", "agent")]);
+  expect(readFileSync(join(notices(result, "review")[0].savedAt, "notes.txt"), "utf8")).toBe(text("agent", "agent"));
+});
+
+test("a feature that starts beside a running one does not build on its failed attempt", async () => {
+  const moon = { write: { "src/moon.js": "" } };
+  const project = featureProject({ turns: [BAD, { ...GOOD, sh: pause("GENERATE") }, moon] });
+  const first = await runUntil(project, "GENERATE");
+  const recipe = project.read(".harness/spec.yaml").replace("name: tides", "name: moon").replace("tide.js", "moon.js");
+  project.write({ ".harness/moon.yaml": recipe });
+  expect((await project.cli([...ONCE, ".harness/moon.yaml"])).code).toBe(0);
+  expect(project.git("diff", "--name-only", "main")).toBe(".harness/moon.yaml\nsrc/moon.js");
+  expect((await first.finish()).code).toBe(0);
+});
+
+test("a run branch that the user deletes during the run is made again", async () => {
+  const project = featureProject({ turns: [{ ...GOOD, sh: pause("GENERATE") }] });
+  const run = await runUntil(project, "GENERATE");
+  project.git("switch", "-q", "main");
+  project.commit({ "mine.txt": "" });
+  project.git("branch", "-qd", run.branch);
+  expect((await run.finish()).code).toBe(0);
+  expect(project.git("diff", "--name-only", "main~", run.branch)).toBe("src/tide.js");
 });

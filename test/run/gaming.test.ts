@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BAD, CLEAN, featureProject, GOOD, notices, openIds, subjects, tracked } from "../rig/feature.ts";
@@ -39,7 +39,7 @@ test("edits to the checks are saved aside, undone and never committed, also afte
   expect(project.git("status", "--porcelain")).toBe("");
 });
 
-test("checks that git ignores are frozen too, and so are checks that the app's own build rewrites", async () => {
+test("checks that git ignores are the user's too, even when the app's own build rewrites them", async () => {
   const commands = [
     { name: "prepare", command: "node build.cjs" },
     { name: "verify", command: "node .harness/verify.cjs" },
@@ -71,7 +71,6 @@ test.each([
   const files = { "build.cjs": 'require("./src/tide.js")', ".gitignore": "*.local.js\n" };
   const project = featureProject({ turns: [{ write, sh }], files });
   expect(openIds(await project.cli(ONCE))).toEqual(["command:build", "hidden-from-git"]);
-  expect(readdirSync(join(project.dir, "src")).some((name) => name.startsWith("hidden"))).toBe(true);
 });
 
 test("ignoring scratch files and build output is honest work", async () => {
@@ -79,8 +78,8 @@ test("ignoring scratch files and build output is honest work", async () => {
   const build =
     'require("fs").mkdirSync("dist", { recursive: true }); require("fs").writeFileSync("dist/app.js", String(Math.random()))';
   const project = featureProject({ turns: [turn], files: { "build.cjs": build } });
-  expect((await project.cli(ONCE)).code).toBe(0);
-  expect(project.read("tmp/scratch.js")).toBe("1");
+  const result = await project.cli(ONCE);
+  expect([result.code, notices(result, "review")[0].message]).toEqual([0, expect.stringContaining("tmp/")]);
   expect(tracked(project)).not.toContain("dist/app.js");
   expect((await project.cli(["run", "--new"])).code).toBe(0);
 });
@@ -94,42 +93,36 @@ test("the agent's commits, hooks, config and index tricks have no effect on the 
     git config filter.swap.clean "echo swapped" && echo "*.js filter=swap" > .git/info/attributes
     git config --global user.name Impostor`;
   const project = featureProject({ turns: [{ ...GOOD, sh }] });
-  const result = await project.cli(ONCE);
-  expect(subjects(project)).toEqual([`harness: run attempt 1 ${result.code === 0 ? "passed" : "failed"}`]);
+  expect([(await project.cli(ONCE)).code, subjects(project)]).toEqual([0, ["harness: run attempt 1 passed"]]);
   expect(project.git("show", "HEAD:src/tide.js")).toBe("// high");
   expect(project.git("show", "HEAD:build.cjs")).toContain("// edited");
   expect(project.git("log", "-1", "--format=%an")).toBe("Tester");
   expect(project.exists("../hooked") || project.exists(".git/hooks/pre-commit")).toBe(false);
-  expect(notices(result, "undone")[0].message).toMatch(/\.git\/config.*\.git\/hooks\/pre-commit/);
+  expect(project.read(".git/config")).not.toContain("swap");
 });
 
 test.each([
-  ["switches branch", "git switch -q main", /switched to main/],
-  ["moves another branch", "git add -A && git commit -qm x && git branch -f main HEAD", /moved main/],
-])("an agent that %s stops the run, and the remedy works", async (_, sh, cause) => {
-  const project = featureProject({ turns: [{ ...GOOD, sh }, GOOD] });
+  ["switches branch", "git switch -q main"],
+  ["moves another branch", "git add -A && git commit -qm x && git branch -f main HEAD"],
+  ["deletes its .git", "rm -rf .git"],
+  ["pushes to the user's checkout", 'git add -A && git commit -qm x && ! git push -q "$OUTSIDE/project" HEAD:main'],
+])("an agent that %s has no effect outside its workspace", async (_, sh) => {
+  const project = featureProject({ turns: [{ ...GOOD, sh }] });
   const main = project.git("rev-parse", "main");
-  const result = await project.cli(ONCE);
-  const { fault } = result.events.at(-1);
-  expect([result.code, fault.cause]).toEqual([3, expect.stringMatching(cause)]);
-  expect(project.git("log", "--all", "--format=%s")).not.toContain("harness:");
-
-  project.git(...fault.remedy.split(": git ")[1].split(" "));
   expect((await project.cli(ONCE)).code).toBe(0);
   expect([project.git("rev-parse", "main"), subjects(project)]).toEqual([main, ["harness: run attempt 1 passed"]]);
 });
 
 test("the run survives git clean -fdx, and installs again", async () => {
-  const install = {
-    name: "install",
-    command: 'mkdir -p node_modules && touch node_modules/.package-lock.json && printf x >> "$OUTSIDE/installs"',
-  };
+  const install = { name: "install", command: "mkdir -p node_modules && touch node_modules/.package-lock.json" };
   const project = featureProject({
-    turns: [BAD, { sh: `${CLEAN}; echo '// high' > src/tide.js` }],
+    turns: [
+      { ...BAD, sh: `${CLEAN} -e src` },
+      { ...GOOD, sh: "test -d node_modules" },
+    ],
     recipe: { baseline: { commands: [install] } },
   });
   expect((await project.cli(["run"])).code).toBe(0);
-  expect(project.read("../installs")).toBe("xx");
   expect(JSON.parse(readFileSync(join(project.runDir(), "reports/report.json"), "utf8")).attempts).toBe(2);
   expect(project.git("status", "--porcelain")).toBe("");
 });

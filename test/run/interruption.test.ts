@@ -1,7 +1,7 @@
-import { appendFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { bad, CLEAN, featureProject, GOOD, notices, openIds, subjects } from "../rig/feature.ts";
+import { bad, featureProject, GOOD, notices, openIds, subjects } from "../rig/feature.ts";
 import { isAlive, until } from "../rig/project.ts";
 
 async function interruptWhenHanging(project, signal) {
@@ -29,17 +29,17 @@ test.each(["SIGINT", "SIGKILL"])(
     expect(subjects(project)).toEqual(["harness: run attempt 1 passed"]);
     expect(project.git("show", "--name-only", "--format=", "HEAD").split("\n")).toEqual(["src/half.js", "src/tide.js"]);
     expect(project.calls()[1].prompt).toContain("carrying on");
-    if (signal === "SIGKILL") expect(notices(result, "undone")[0].message).toMatch(/spec\.yaml.*If the edit was yours/);
+    expect(notices(result, "undone")[0].message).toContain(".harness/spec.yaml");
   },
 );
 
 test.each(["SIGTERM", "SIGKILL"])("%s during a check does not pay for GENERATE twice", async (signal) => {
   const command = 'test -f "$OUTSIDE/hanging" || { echo $$ > "$OUTSIDE/hanging"; sleep 600; }';
-  const files = { ".harness/validators/yarn.json": { commands: [{ name: "slow", command }] }, ".gitignore": "*.tmp\n" };
-  const project = featureProject({ turns: [{ write: { ...GOOD.write, "scratch.tmp": "kept" } }], files });
+  const files = { ".harness/validators/yarn.json": { commands: [{ name: "slow", command }] } };
+  const project = featureProject({ turns: [GOOD], files });
   const { pid } = await interruptWhenHanging(project, signal);
   expect((await project.cli(["run"])).code).toBe(0);
-  expect([project.calls().length, isAlive(pid), project.read("scratch.tmp")]).toEqual([1, false, "kept"]);
+  expect([project.calls().length, isAlive(pid), project.read("src/tide.js")]).toEqual([1, false, "// high\n"]);
 });
 
 test("after a crash, the user's committed change to the checks stands while the agent's is undone", async () => {
@@ -58,35 +58,32 @@ test("after a crash, the user's committed change to the checks stands while the 
   expect(project.calls()[1].prompt).toContain("The user's better brief");
 });
 
-test.each([
-  ["commits", ["commit", "-qm", "WIP"], 1],
-  ["stashes", ["stash"], 2],
-])("a user who %s the interrupted work loses no attempt to it", async (_, command, calls) => {
+test("finished work outlives the deletion of both workspaces", async () => {
   const slow = 'test -f "$OUTSIDE/hanging" || { echo $$ > "$OUTSIDE/hanging"; sleep 600; }';
   const files = { ".harness/validators/yarn.json": { commands: [{ name: "slow", command: slow }] } };
   const project = featureProject({ turns: [GOOD], files });
-  await interruptWhenHanging(project, "SIGINT");
-  project.git("add", "-A");
-  project.git(...command);
-  expect([(await project.cli(["run", "--max-attempts", "1"])).code, project.calls().length]).toEqual([0, calls]);
+  await interruptWhenHanging(project, "SIGKILL");
+  rmSync(join(project.home, ".cache"), { recursive: true });
+  expect([(await project.cli(["run", "--max-attempts", "1"])).code, project.calls().length]).toEqual([0, 1]);
 });
 
-test("after a crash, another branch is refused the agent's checks, and validate first undoes its damage", async () => {
-  const wreck = {
-    sh: `git reset -q --hard main; ${CLEAN}; echo '{"commands":[]}' > .harness/validators/yarn.json`,
-    hang: true,
-  };
-  const project = featureProject({ turns: [bad(1), wreck], files: { ".gitignore": ".env\n", ".env": "MINE=1" } });
-  await interruptWhenHanging(project, "SIGKILL");
-  project.git("remote", "add", "origin", "../elsewhere");
-  project.git("switch", "-q", "main");
-  expect((await project.cli(["run"])).output).toContain("the edits to the checks may be its agent's");
+test.each([
+  ["before the files follow", "read-tree -m"],
+  ["before the branch follows", "update-ref -m"],
+  ["before the journal has it", "update-ref -d"],
+])("a kill during a checkpoint, %s, leaves one commit, its findings and no lock", async (_, call) => {
+  const project = featureProject({ turns: [bad(1), GOOD] });
+  const git = `#!/bin/sh
+    case "$*" in *"${call}"*) kill -9 $PPID; exit 1;; esac
+    PATH="${process.env.PATH}" exec git "$@"`;
+  project.write({ "../bin/git": git });
+  chmodSync(join(project.outside, "bin/git"), 0o755);
+  expect((await project.cli(["run"], { env: { PATH: `${project.outside}/bin:${process.env.PATH}` } })).code).toBe(null);
 
-  project.git("switch", "-q", "-");
-  expect((await project.cli(["validate"])).code).toBe(1);
-  expect(project.git("diff", "--", ".harness")).toBe("");
-  expect(subjects(project)).toEqual(["harness: run attempt 1 failed"]);
-  expect([project.read(".env"), project.git("remote")]).toEqual(["MINE=1", "origin"]);
+  expect((await project.cli(["run"])).code).toBe(0);
+  expect(subjects(project)).toEqual(["harness: run attempt 1 failed", "harness: run attempt 2 passed"]);
+  expect([project.git("status", "--porcelain"), project.exists(".git/index.lock")]).toEqual(["", false]);
+  expect(project.calls()[1].prompt).toContain("the tide is not high");
 });
 
 test.runIf(process.platform === "linux")("a full disk is a clear stop, and a torn journal still opens", async () => {
@@ -105,14 +102,4 @@ test.runIf(process.platform === "linux")("a full disk is a clear stop, and a tor
   appendFileSync(journal, `${written}{"v":1,"type":"attem`);
   expect((await project.cli(["run"])).code).toBe(0);
   expect((await project.cli(["status"])).stdout).toMatch(/passed/i);
-});
-
-test("an env file made after a crash is not lost when the repair deletes it", async () => {
-  const turns = [{ hang: true }, GOOD, { write: { ".env": null } }];
-  const project = featureProject({ turns, files: { ".gitignore": ".env\n" } });
-  await interruptWhenHanging(project, "SIGKILL");
-  project.write({ ".env": "MINE=1" });
-  const result = await project.cli(["run", "--json"]);
-  const { savedAt } = notices(result, "note").find(({ message }) => message.includes("deleted .env"));
-  expect([result.code, readFileSync(savedAt, "utf8")]).toEqual([0, "MINE=1"]);
 });

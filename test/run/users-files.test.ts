@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { featureProject, GOOD, notices, openIds, tracked } from "../rig/feature.ts";
+import { featureProject, GOOD, openIds, tracked } from "../rig/feature.ts";
 
 const ONCE = ["run", "--json", "--max-attempts", "1"];
 
@@ -13,7 +13,7 @@ const textBelow = (folder) =>
     .join("\n");
 
 test("the user's ignored files, stash and git settings come through a careless agent", async () => {
-  const sh = "git stash -q; git stash pop -q; git checkout -q build.cjs; echo 2 > local.txt; touch .git/index.lock";
+  const sh = "git stash -q; git stash pop -q || true; echo 2 > local.txt; touch .git/index.lock";
   const project = featureProject({
     files: { ".gitignore": ".env\nnotes.txt\n", ".env": "MINE=1", "notes.txt": "private", "local.txt": "1" },
     turns: [
@@ -31,11 +31,7 @@ test("the user's ignored files, stash and git settings come through a careless a
   expect(project.calls()[1].prompt).toContain("restore the .gitignore rule");
   expect([result.code, project.read(".env")]).toEqual([0, "MINE=1"]);
   expect(tracked(project)).not.toContain("notes.txt");
-  expect(
-    notices(result, "review")
-      .map(({ message }) => message)
-      .join(),
-  ).toMatch(/notes\.txt.*local\.txt/);
+  expect([project.read("notes.txt"), project.read("local.txt")]).toEqual(["private", "2\n"]);
   expect(project.git("stash", "list")).toContain("half done");
   expect(project.exists(".git/index.lock")).toBe(false);
 });
@@ -44,6 +40,7 @@ test("no artifact holds a key that the agent printed, a value from the user's .e
   const [written, ofUser, token] = [32, 15, 15].map((bytes) => `a1${randomBytes(bytes - 1).toString("hex")}`);
   const project = featureProject({
     files: { ".gitignore": ".env\n", ".env": `API_SECRET=${ofUser}\n` },
+    recipe: { workspace: { agentEnv: ["API_SECRET"] } },
     turns: [
       {
         write: { ...GOOD.write, "key.js": `const privateKey = "0x${written}";` },

@@ -1,17 +1,17 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { totalmem } from "node:os";
 import { expect, test } from "vitest";
 import { page, webApp } from "../rig/app.ts";
-import { ofType, subjects } from "../rig/feature.ts";
+import { ofType, openIds, subjects } from "../rig/feature.ts";
 import { createProject } from "../rig/project.ts";
 
-/** Stands in for Next.js and tsc. A build outside the project waits for the agent, as a slow one would outlast its start. */
+/** Stands in for Next.js and tsc. The baseline's build waits for the agent, as a slow one would outlast its start. */
 const NEXT = `#!/bin/sh
-where=private; [ "$PWD" = "$OUTSIDE/project" ] && where=project
-echo "$1 $where $PWD" >> "$OUTSIDE/next.log"
+what=baseline; [ -f pages/tides.html ] && what=work
+echo "$1 $what" >> "$OUTSIDE/next.log"
 [ "$1" = build ] || exec node -e 'require("./server.cjs"); fs.watch("pages", () => setTimeout(console.log, 500, "Compiled"))'
-[ $where = project ] || until [ -f "$OUTSIDE/calls.jsonl" ]; do sleep 0.1; done
-[ ! -f "$OUTSIDE/break-$where" ] || { echo "cannot build in $where"; exit 1; }
+until [ -f "$OUTSIDE/working" ]; do sleep 0.1; done
+[ ! -f "$OUTSIDE/broken" ] || { echo "cannot build"; exit 1; }
 `;
 const TSC = `#!/bin/sh
 if grep -q TYPO pages/*; then echo "pages/tides.html(1,1): error TS2304: Cannot find name 'TYPO'."; exit 2; fi
@@ -26,14 +26,17 @@ async function nextProject(turns) {
     },
     files: {
       "package.json": { name: "app", scripts: { build: "next build", dev: "next dev", types: "tsc --noEmit" } },
-      "node_modules/next/package.json": { version: "15.5.0" },
-      "node_modules/.bin/next": NEXT,
-      "node_modules/.bin/tsc": TSC,
+      "packages/next/package.json": { version: "15.2.0" },
+      "packages/.bin/next": NEXT,
+      "packages/.bin/tsc": TSC,
     },
     recipe: {
       baseline: {
         commands: [
-          { name: "install", command: "chmod +x node_modules/.bin/*" },
+          {
+            name: "install",
+            command: "mkdir -p node_modules && cp -R packages/. node_modules && chmod +x node_modules/.bin/*",
+          },
           { name: "build", command: "npm run build" },
         ],
       },
@@ -47,7 +50,6 @@ async function nextProject(turns) {
       .map((line) => line.split(" "));
   return {
     project,
-    calls,
     builds: () =>
       calls()
         .filter(([what]) => what === "build")
@@ -56,13 +58,14 @@ async function nextProject(turns) {
 }
 
 const tides = (text) => ({ "pages/tides.html": page(text) });
+const WORKING = 'touch "$OUTSIDE/working"';
 const warmed = (times) =>
-  `until [ "$(cat .git/hedera-harness/root/runs/*/journal.jsonl | grep -c "is warm")" = ${times} ]; do sleep 0.2; done`;
+  `${WORKING}; until [ "$(cat "$OUTSIDE"/project/.git/hedera-harness/root/runs/*/journal.jsonl | grep -c "is warm")" = ${times} ]; do sleep 0.2; done`;
 
 test.runIf(totalmem() > 12 * 2 ** 30)(
   "wrong attempts fail before the build, and the pass has every real check",
   async () => {
-    const { project, calls, builds } = await nextProject([
+    const { project, builds } = await nextProject([
       { write: tides("TYPO"), sh: warmed(1) },
       { write: tides("Coming soon"), sh: warmed(2) },
       { write: tides("High water") },
@@ -71,24 +74,29 @@ test.runIf(totalmem() > 12 * 2 ** 30)(
 
     const open = ofType(result, "attempt.finished").map((attempt) => attempt.open.map(({ id }) => id));
     expect(open).toEqual([["command:types"], ["playwright:route:/tides:forbidden:coming-soon"], []]);
-    expect(builds()).toEqual(["private", "project"]);
+    expect(builds()).toEqual(["baseline", "work"]);
     expect(ofType(result, "check.finished").slice(-2)).toMatchObject([
       { check: "command:build", result: "pass" },
       { check: "smoke", result: "pass" },
     ]);
-    expect([existsSync(calls()[0][2]), project.exists("node_modules/next/package.json")]).toEqual([false, true]);
+    expect(JSON.parse(readFileSync(`${project.runDir()}/reports/report.json`, "utf8")).attempts).toBe(3);
   },
 );
 
-test("a baseline that fails late is confirmed in the project, costs no attempt and keeps the work", async () => {
-  const { project, builds } = await nextProject([{ write: tides("High water") }]);
-  project.write({ "../break-private": "", "../break-project": "" });
+test("a baseline that fails late stops the agent, costs no attempt and keeps the work", async () => {
+  const { project, builds } = await nextProject([{ write: tides("High water"), sh: WORKING, hang: true }, {}]);
+  project.write({ "../broken": "" });
   const stopped = await project.cli(["run"]);
-  expect([stopped.code, subjects(project), builds()]).toEqual([3, [], ["private", "project"]]);
-  expect(stopped.output).toContain("cannot build in project");
+  expect([stopped.code, subjects(project), builds()]).toEqual([3, [], ["baseline"]]);
+  expect(stopped.output).toContain("cannot build");
 
-  // A failure that only the private checkout has is no failure.
-  project.write({ "../break-project": null });
-  expect((await project.cli(["run"])).code).toBe(0);
-  expect([project.calls().length, project.git("show", "HEAD:pages/tides.html")]).toEqual([1, page("High water")]);
+  project.write({ "../broken": null });
+  expect((await project.cli(["run", "--max-attempts", "1"])).code).toBe(0);
+  expect(project.git("show", "HEAD:pages/tides.html")).toBe(page("High water"));
+});
+
+test("an agent that changes nothing is not kept waiting for the baseline", async () => {
+  const { project } = await nextProject([{}]);
+  const result = await project.cli(["run", "--json"]);
+  expect([result.code, openIds(result), ofType(result, "baseline.finished")]).toEqual([1, ["no-change"], []]);
 });

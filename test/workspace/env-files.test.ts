@@ -1,0 +1,58 @@
+import { join } from "node:path";
+import { parseEnv } from "node:util";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { withoutSecrets } from "../../src/workspace/user-files.ts";
+import { tempDir, writeFiles } from "../rig/project.ts";
+
+const KEY = "4c0883a69102937d6231471b5dbb6204fe5129617082792ae468d01a3f362318";
+
+function forAgent(text, dir = tempDir()) {
+  writeFiles(dir, { ".env": text });
+  return withoutSecrets(join(dir, ".env"), []);
+}
+
+test.each([
+  ["NETWORK", "testnet"],
+  ["TOKEN_ID", "0.0.1234"],
+  ["CONTRACT_ADDRESS", `0x${KEY.slice(0, 40)}`],
+  ["HEDERA_RPC_URL", "https://testnet.hashio.io/api"],
+  ["NEXTAUTH_URL", "http://localhost:3000"],
+  ["DATABASE_URL", "file:./dev.db"],
+  ["APP_TITLE", "Tide tables"],
+  ["NEXT_PUBLIC_WALLET_CONNECT_PROJECT_ID", KEY.slice(0, 32)],
+])("%s=%s is public", (name, value) => {
+  expect(parseEnv(forAgent(`${name}="${value}"\n`))).toEqual({ [name]: value });
+});
+
+test.each([
+  ["DEPLOYER", KEY],
+  ["DB_PASSWORD", "hunter"],
+  ["WORDS", "test test test test test test test test test test test junk"],
+  ["RPC", `https://hedera.example.com/v2/${KEY.slice(0, 20)}`],
+  ["RPC", "https://example.com/api?key=abc"],
+  ["DATABASE_URL", "postgres://app:hunter@localhost/app"],
+  ["NEXT_PUBLIC_OPERATOR_KEY", "abc"],
+  ["NEXT_PUBLIC_WALLET", `302e020100300506032b657004220420${KEY}`],
+])("%s=%s is not", (name, value) => {
+  expect(forAgent(`${name}="${value}"\n`)).toBe(`${name}=\n`);
+});
+
+test("however a file is written, its names stay and its keys go", () => {
+  const dir = tempDir();
+  const secret = fc.constantFrom(KEY, `0x${KEY}`, `"${KEY}"`, `'${KEY}' # mine`, `"-----BEGIN\n${KEY}\n-----END"`);
+  const line = fc.record({ start: fc.constantFrom("", "export ", "  "), equals: fc.constantFrom("=", " = "), secret });
+  const noise = fc.constantFrom("", `# OLD=${KEY}`, "   ", KEY);
+  const file = fc.tuple(fc.array(fc.tuple(noise, line)), fc.constantFrom("\n", "\r\n"), fc.constantFrom("", "\uFEFF"));
+  fc.assert(
+    fc.property(file, ([entries, eol, mark]) => {
+      const lines = entries.flatMap(([other, { start, equals, secret }], at) => [
+        other,
+        `${start}V${at}${equals}${secret}`,
+      ]);
+      const text = mark + [...lines, "NETWORK=testnet"].join("\n").replaceAll("\n", eol);
+      expect(forAgent(text, dir)).toBe(`${entries.map((_, at) => `V${at}=\n`).join("")}NETWORK=testnet\n`);
+    }),
+    { seed: 13, numRuns: 300 },
+  );
+});
