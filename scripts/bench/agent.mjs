@@ -1,5 +1,5 @@
 // The scripted agent: call n writes the files of turn n, thinks, and notes how long it took.
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { write } from "./measure.mjs";
@@ -14,5 +14,6 @@ for (let second = 0; second < think; second++) {
 }
 write(".", turns[call] ?? {});
 if (refuse) console.error("401: the login has expired");
+if (call === 0) writeFileSync(join(outside, "agent-started"), String(performance.timeOrigin));
 appendFileSync(log, `${process.uptime()}\n`);
 process.exitCode = refuse ? 1 : 0;

@@ -9,6 +9,9 @@ export const HARNESS = [process.execPath, join(ROOT, "dist/cli.js")];
 const SCRATCH = mkdtempSync(join(tmpdir(), "harness-bench-"));
 process.on("exit", () => rmSync(SCRATCH, { recursive: true, force: true }));
 
+// The first run of each project is cold, and the later ones find its workspaces warm.
+process.env.HARNESS_WORKSPACE_DIR = join(SCRATCH, "workspaces");
+
 export const scratch = () => mkdtempSync(join(SCRATCH, "dir-"));
 
 export function write(dir, files) {

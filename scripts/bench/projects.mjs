@@ -15,6 +15,7 @@ export function scriptedAgent(script) {
       args: [join(import.meta.dirname, "agent.mjs"), outside],
       timeoutMs: 3_600_000,
     },
+    startedAt: () => (calls().length > 0 ? Number(readFileSync(join(outside, "agent-started"), "utf8")) : undefined),
     calls: () => calls().length,
     seconds: () => calls().reduce((sum, each) => sum + each, 0),
   };

@@ -60,7 +60,9 @@ function measure(app, label, { tool, recipe, script, expect, env, flags = [] }) 
   const branches = () => git(dir, "branch", "--format=%(refname:short)").split("\n");
   const [home, before] = [git(dir, "branch", "--show-current"), branches()];
   const agent = scriptedAgent(script);
-  rmSync(join(dir, "packages/nextjs/.next"), { recursive: true, force: true });
+  for (const cache of [".next", "tsconfig.tsbuildinfo"]) {
+    rmSync(join(dir, "packages/nextjs", cache), { recursive: true, force: true });
+  }
   git(dir, "switch", "-qc", "harness-bench");
   try {
     commit(dir, {
@@ -69,9 +71,11 @@ function measure(app, label, { tool, recipe, script, expect, env, flags = [] }) 
       ".harness/runs/.gitignore": "*",
     });
     const options = { cwd: dir, expect, env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1", HUSKY: "0", ...env } };
+    const began = Date.now();
     const { seconds, stdout, status } = time([...tool, ".harness/spec.yaml", ...flags], options);
     if (process.env.BENCH_VERBOSE) console.log(stdout);
     row(label, seconds - agent.seconds(), `${agent.calls()} calls`, `exit ${status}`);
+    if (agent.startedAt()) row("  of which before the agent started", (agent.startedAt() - began) / 1000);
   } finally {
     git(dir, "add", "-A");
     git(dir, "switch", "-qf", home);

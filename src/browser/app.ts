@@ -22,7 +22,7 @@ export interface AppHost {
 export function createAppHost(
   session: Session,
   browser: BrowserHost,
-  { chain, onSparePort = false }: { chain?: ChainAccess; onSparePort?: boolean },
+  { chain, onSparePort = false }: { chain?: ChainAccess; onSparePort?: boolean } = {},
 ): AppHost {
   let stopping = new AbortController();
   let server: ReturnType<typeof startServer> | undefined;

@@ -79,8 +79,14 @@ export async function workDiff(repo: Repo, base: string, tree: string, ignored: 
   };
 }
 
-export function treeOf(repo: Repo, revision: string): Promise<string> {
-  return repo.git(["rev-parse", "--verify", `${revision}^{tree}`]);
+/** An object id names the same tree for ever, and a run asks about the same few again and again. */
+const knownTrees = new WeakMap<Repo, Map<string, string>>();
+
+export async function treeOf(repo: Repo, revision: string): Promise<string> {
+  const known = knownTrees.get(repo) ?? new Map<string, string>();
+  const tree = known.get(revision) ?? (await repo.git(["rev-parse", "--verify", `${revision}^{tree}`]));
+  if (/^[0-9a-f]{40,}$/.test(revision)) knownTrees.set(repo, known.set(revision, tree).set(tree, tree));
+  return tree;
 }
 
 /** The contents of workspace-relative paths at a commit or tree. A path that is no file there is left out. */

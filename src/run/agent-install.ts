@@ -1,4 +1,4 @@
-import { isInstall, noteCleaning } from "../stages/assert/install.ts";
+import { installLine, isInstall, noteCleaning } from "../stages/assert/install.ts";
 import { runCommand } from "../stages/assert/run-command.ts";
 import type { AgentWork } from "./agent-work.ts";
 
@@ -8,34 +8,34 @@ import type { AgentWork } from "./agent-work.ts";
  */
 export async function installForAgent(
   agentWork: AgentWork,
-  source: { root: string; installed: Promise<unknown> },
+  check: { root: string; installed: Promise<unknown> },
 ): Promise<void> {
   const { agent } = agentWork;
   const { recipe, signal, emit } = agent.session;
+  const session = { ...agent.session, emit: () => {} };
   const work = await agentWork.update();
-  if (agent.takeCleaning()) await noteCleaning(agent.session);
-  await agent.installing(async () => {
-    if (!(await agent.copyPackages(agent.files.repo.root))) {
-      await source.installed;
-      signal.throwIfAborted();
-      await agent.copyPackages(source.root);
-    }
-    for (const command of recipe.baseline.filter(isInstall)) {
-      const options = { phase: "baseline", label: "agent", env: agent.installEnv(), attempt: 0 } as const;
-      const run = await runCommand({ ...agent.session, emit: () => {} }, command, options);
-      if (run === "up-to-date") continue;
-      // What an install does to a lockfile is not the agent's work.
-      await agent.snapshot(work.base);
-      await agentWork.set(work);
-      if (run === "passed") continue;
-      // If the user's commit fails the same way, the baseline is about to say so.
-      await source.installed;
-      signal.throwIfAborted();
-      emit({
-        type: "notice",
-        kind: "note",
-        message: `The install ${run.problem} in the agent's workspace. See ${run.log}`,
-      });
-    }
-  });
+  await agent.refresh();
+  if (agent.takeCleaning()) await noteCleaning(session);
+  if (!(await agent.copyPackages(agent.files.repo.root))) {
+    await check.installed;
+    signal.throwIfAborted();
+    await agent.copyPackages(check.root);
+  }
+  for (const command of recipe.baseline.filter(isInstall)) {
+    if ((await installLine(session, command)) === undefined) continue;
+    const options = { phase: "baseline", label: "agent", env: agent.installEnv(), attempt: 0 } as const;
+    const run = await agent.installing(() => runCommand(session, command, options));
+    // What an install does to a lockfile is not the agent's work.
+    await agent.snapshot(work.base);
+    await agentWork.set(work);
+    if (typeof run === "string") continue;
+    // If the user's commit fails the same way, the baseline is about to say so.
+    await check.installed;
+    signal.throwIfAborted();
+    emit({
+      type: "notice",
+      kind: "note",
+      message: `The install ${run.problem} in the agent's workspace. See ${run.log}`,
+    });
+  }
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { FaultError } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
@@ -55,6 +56,7 @@ export class AgentWork {
 
   /** Runs a turn of the agent, and then reads what it left. */
   async turn<Result>(run: () => Promise<Result>): Promise<Result> {
+    await this.agent.refresh();
     const sideEffects = this.agent.watchSideEffects();
     this.isInDoubt = true;
     const result = await run();
@@ -70,7 +72,7 @@ export class AgentWork {
   async update(theAgents: readonly string[] = []): Promise<Work> {
     const { repo } = this.branch;
     const tip = await this.branch.tip();
-    if (this.work && !this.agent.holds(this.work)) {
+    if (this.work && !this.agent.isInUse()) {
       await this.agent.checkOut(this.work);
       await this.listIgnored();
       await this.set(await this.withUsersChecks(this.work));
@@ -83,8 +85,10 @@ export class AgentWork {
   /** Makes this the work. The record comes first, so that a crash halfway through the files loses nothing. */
   async set(work: Work): Promise<Work> {
     this.work = work;
-    if (this.agent.holds(work)) return work;
-    await saveRecord(this.branch.repo.stateDir, this.record, { work, workspaces: this.agent.slot });
+    const { base, tree } = this.record.work ?? {};
+    if (base !== work.base || tree !== work.tree || this.record.workspaces !== this.agent.slot) {
+      await saveRecord(this.branch.repo.stateDir, this.record, { work, workspaces: this.agent.slot });
+    }
     await this.agent.checkOut(work);
     return work;
   }
@@ -92,11 +96,12 @@ export class AgentWork {
   /** The evaluator works where the agent does, away from the files that the app is served from. */
   async lendToEvaluator(work: Work): Promise<() => Promise<string[]>> {
     await this.set(work);
+    await this.agent.refresh();
     return () => this.agent.undoEvaluatorEdits(work, this.asideFolder());
   }
 
-  /** The work that an earlier invocation left, if there is any. */
-  unfinished(): Work | undefined {
+  /** The work as last seen. Before the first `update`, that is what an earlier invocation left, if anything. */
+  current(): Work | undefined {
     return this.work;
   }
 
@@ -116,7 +121,8 @@ export class AgentWork {
 
   private async listIgnored(): Promise<void> {
     const { agent, sideEffects, branch } = this;
-    const written = [...(await agent.writtenIgnored()), ...sideEffects.given.filter(isEnvFile)];
+    const isRewrittenEnvFile = (path: string): boolean => isEnvFile(path) && existsSync(join(agent.files.root, path));
+    const written = [...(await agent.writtenIgnored()), ...sideEffects.given.filter(isRewrittenEnvFile)];
     const isCopy = await Promise.all(written.map((path) => agent.isCopyOfExample(path)));
     const paths = written
       .filter((path, at) => !isCopy[at] && !OUTPUT_FOLDER.test(path))

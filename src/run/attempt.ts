@@ -76,7 +76,7 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
       return this.save().then(() => result);
     });
 
-    const outcome = outcomeOfTurn(result, agentWork.fingerprint(agentWork.unfinished()?.tree ?? tree) !== before);
+    const outcome = outcomeOfTurn(result, agentWork.fingerprint(agentWork.current()?.tree ?? tree) !== before);
     if (outcome.kind !== "fault") unfinished.generated = outcome.kind === "findings" ? outcome.findings : [];
     await this.save();
     return outcome;
@@ -88,7 +88,7 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     const unfinished = await this.begin(attempt);
     // No baseline is needed to tell that nothing was done.
     if (baseline.isRunning && !attempt.step.mayChangeNothing) {
-      const { base, tree } = agentWork.unfinished() ?? (await agentWork.update());
+      const { base, tree } = agentWork.current() ?? (await agentWork.update());
       const summary = await this.summarize(attempt, unfinished, base, tree);
       if (summary.empty && base === (await this.parts.branch.tip())) return summary;
     }
@@ -100,7 +100,7 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
   readonly openChecks = async (attempt: Attempt, known: Finding[]): Promise<{ run: CheckRun; known: Finding[] }> => {
     const { branch, record, agentWork, check, baseline, governance, secrets } = this.parts;
     const { agent } = agentWork;
-    const candidate = agentWork.unfinished() ?? (await agentWork.update());
+    const candidate = agentWork.current() ?? (await agentWork.update());
     const [services, { trusted }] = await Promise.all([
       this.parts.services(),
       stepBase(branch.repo, candidate.base, record.baseSha),
@@ -109,6 +109,7 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     // With no change only the instant checks run. They only read, so they need not wait for the baseline's workspace.
     const isEmpty = known.includes(NO_CHANGE);
     const workspace = isEmpty && baseline.isRunning ? agent : check;
+    if (workspace === agent) await agent.refresh();
     let shortcuts: RunChecks["shortcuts"];
     if (workspace === check) {
       await baseline.finish();

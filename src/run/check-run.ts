@@ -4,7 +4,7 @@ import { listSome } from "../core/text.ts";
 import type { Attempt, CheckRun } from "../engine/ports.ts";
 import { diffTrees, revertPaths, workDiff } from "../git/trees.ts";
 import { noteCleaning } from "../stages/assert/install.ts";
-import { explainByMissingFiles, uncommittableWork } from "../stages/missing-files.ts";
+import { explainByMissingFiles, exposedFiles, uncommittableWork } from "../stages/missing-files.ts";
 import type { Work } from "../state/run-record.ts";
 import type { CheckWorkspace } from "../workspace/check-workspace.ts";
 import type { AgentWork } from "./agent-work.ts";
@@ -38,6 +38,9 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
   let diff: WorkDiff = await workDiff(repo, trusted, tree, agentWork.ignored);
   let beforeDeploy: string | undefined;
 
+  const exposed = await exposedFiles(check, diff);
+  const message = `Git no longer ignores your ${listSome(exposed, 10)}. The run commits none of that, but git add would.`;
+  if (exposed.length > 0) emit({ type: "notice", kind: "review", message });
   const uncommittable = await uncommittableWork(agent, diff, sideEffects.behindLinks);
   const completeness: Check = {
     id: "submodules",

@@ -82,7 +82,7 @@ export async function wireRun(parts: RunParts): Promise<Ending> {
   const baseline = new Baseline({ check, branch, record, browser, shortcuts, abort });
   defer(() => baseline.stop());
 
-  const left = agentWork.unfinished();
+  const left = agentWork.current();
   // A secret that was kept out of the last checkpoint is still in the work, where the agent will come across it.
   if (left) await scanForSecrets(agent.session, await workDiff(branch.repo, left.base, left.tree));
 
@@ -126,6 +126,7 @@ export async function wireRun(parts: RunParts): Promise<Ending> {
       const point = await progress.resumePoint(step);
       if (point.next === "first" && record.unfinished?.step !== step.id) {
         await agentWork.update();
+        await agent.refresh();
         await warnOfWeakChecks(agent.session, step);
       }
       return point;

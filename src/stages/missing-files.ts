@@ -8,6 +8,7 @@ import { pathMatcher } from "../core/globs.ts";
 import type { Finding } from "../core/outcome.ts";
 import { listSome } from "../core/text.ts";
 import { OUTPUT_FOLDER, TOOL_STATE } from "../frameworks/generated-files.ts";
+import { joinZ, splitZ } from "../git/repo.ts";
 import { type AgentWorkspace, leavesRepository } from "../workspace/agent-workspace.ts";
 import { INCLUDE_FILE, stampFiles } from "../workspace/user-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -15,6 +16,7 @@ import { readPackage } from "./assert/integrity/packages.ts";
 import { workingTree } from "./assert/project-files.ts";
 
 const MOST_COMPARED_BYTES = 2 ** 20;
+const isToolState = pathMatcher(TOOL_STATE.map((pattern) => `**/${pattern}`));
 const PACKAGE_SOURCE = /\.([cm]?[jt]sx?|json|css|sol)$/;
 
 /** Work in the agent's workspace that a clone of the commit would lack, whatever the checks make of it. */
@@ -104,6 +106,20 @@ export async function uncommittableWork(
   return findings;
 }
 
+/** The user's ignored files that the work's own ignore rules no longer cover. Once it is merged, `git add` would take them. */
+export async function exposedFiles(workspace: Workspace, diff: WorkDiff): Promise<string[]> {
+  const { files, userFiles } = workspace;
+  const { repo } = files;
+  if (!diff.changes.some(({ path }) => posix.basename(path) === ".gitignore")) return [];
+  const ignoredIn = async (cwd: string, paths: string[]): Promise<string[]> => {
+    const args = ["--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin"];
+    return splitZ((await repo.tryGit(args, { cwd, input: joinZ(paths) })).stdout.toString());
+  };
+  const before = await ignoredIn(repo.root, [...userFiles.env, ...userFiles.included, ...userFiles.others]);
+  const after = new Set(await ignoredIn(files.root, before));
+  return before.filter((path) => !after.has(path)).map(repo.toWorkspacePath);
+}
+
 const ADVICE =
   "If the app needs one, move it to a path that git does not ignore (git check-ignore -v <path> shows the rule), or have a script make it.";
 
@@ -117,20 +133,22 @@ export async function explainByMissingFiles(
 ): Promise<Finding[]> {
   const { repo, root } = agent.files;
   const said = findings.map(({ message, details }) => `${message} ${details}`).join(" ");
-  const isMissing = (path: string): boolean =>
-    !unlessMissing(() => readFileSync(join(check.files.root, path)).equals(readFileSync(join(root, path))));
+  const isAbsent = (path: string): boolean => !existsSync(join(check.files.root, path));
+  const differs = (path: string): boolean =>
+    isAbsent(path) ||
+    (statSync(join(root, path)).size < MOST_COMPARED_BYTES &&
+      !readFileSync(join(check.files.root, path)).equals(readFileSync(join(root, path))));
   const isMentioned = (path: string): boolean => {
     const { base, name } = posix.parse(path);
-    // A build's results have the same stems as the sources that a compiler complains about.
-    return said.includes(OUTPUT_FOLDER.test(path) || name.length < 3 ? base : name);
+    // What tools make has the same stems as the sources that a compiler complains about.
+    return said.includes(OUTPUT_FOLDER.test(path) || isToolState(path) || name.length < 3 ? base : name);
   };
-  const written = stampFiles(root, await agent.ignoredPaths());
-  const isSmall = (path: string): boolean => Number.parseInt(written.get(path) ?? "", 10) < MOST_COMPARED_BYTES;
-  const missing = [...written.keys()].filter(
-    (path) => !existsSync(join(check.files.root, path)) || (isSmall(path) && isMissing(path)),
-  );
-  const edited = ranCode ? [...given, ...editedPackages(agent, check, said).filter(isMissing)] : [];
-  const named = [...edited, ...missing.filter(isMentioned)].map(repo.toWorkspacePath);
+  const written = [
+    ...stampFiles(root, await agent.ignoredPaths([".yarn", "*.log", ".agents/skills", ".claude"])).keys(),
+  ];
+  const missing = written.filter((path) => !isToolState(path) && isAbsent(path));
+  const edited = ranCode ? [...given, ...editedPackages(agent, check, said).filter(differs)] : [];
+  const named = [...edited, ...written.filter(isMentioned).filter(differs)].map(repo.toWorkspacePath);
 
   if (named.length > 0) {
     const message = `Git ignores ${listSome(named, 10)}, so the commit lacks your version and the checks ran without it.`;
@@ -185,10 +203,14 @@ export function explainByUsersFiles(fault: Fault, check: Workspace): Fault {
     const target = /^(?:file:|link:|portal:|(?=\.\.\/))(.+)/.exec(range)?.[1];
     return target && !isAbsolute(target) ? posix.join(folder, target) : [];
   });
-  const isToolState = pathMatcher(TOOL_STATE.map((pattern) => `**/${pattern}`));
   const said = `${fault.cause} ${fault.details}`;
   const isMentioned = (path: string): number => Number(said.includes(posix.parse(path).name));
-  const lacking = [...new Set([...linked.filter((path) => path.startsWith("../")), ...others])]
+  // Git lists a folder that it carries nothing of as one path.
+  const itsFewFiles = (path: string): string[] => {
+    const files = [...stampFiles(repo.root, [path]).keys()];
+    return files.length > 0 && files.length <= 3 ? files : [path];
+  };
+  const lacking = [...new Set([...linked.filter((path) => path.startsWith("../")), ...others.flatMap(itsFewFiles)])]
     .filter((path) => !isToolState(path) && existsSync(join(repo.root, path)) && !existsSync(join(root, path)))
     .sort((a, b) => isMentioned(b) - isMentioned(a))
     .map(repo.toWorkspacePath);

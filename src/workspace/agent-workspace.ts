@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { isOverlayFile, OVERLAY_FILES } from "../agents/overlay.ts";
 import { isInside, readText } from "../core/files.ts";
 import { listSome } from "../core/text.ts";
-import { PACKAGE_FILES } from "../frameworks/generated-files.ts";
+import { PACKAGE_FILES, TOOL_STATE } from "../frameworks/generated-files.ts";
 import { resolveRevision } from "../git/repo.ts";
 import { revertPaths, treeOf } from "../git/trees.ts";
 import { literalPattern, WorkTree } from "../git/work-tree.ts";
@@ -34,8 +34,9 @@ export interface SideEffects {
 /** Where agents run: a clone with its own packages, and the user's env files without their secrets. */
 export class AgentWorkspace extends Workspace {
   private state: SlotState;
-  /** The work that the files and the clone's HEAD were last set to. */
+  /** The work that the files are known to hold, and that the clone's `.git` and the user's files were last made for. */
   private current: Work | undefined;
+  private refreshed: Work | undefined;
   private isReady = false;
   private wasCleaned = false;
 
@@ -71,48 +72,75 @@ export class AgentWorkspace extends Workspace {
     return objects.includes(undefined) ? undefined : record.work;
   }
 
-  /** Sets the files to the work's tree, and the clone's HEAD to its base. */
+  /** Sets the files to the work's tree. Call `refresh` too before anything runs here. */
   async checkOut(work: Work): Promise<void> {
-    const { reserves } = this.options;
-    const { repo, slot, branch, userFiles, session } = this.parts;
-    const { root } = this.files;
-    const earlier = this.isReady ? this.state : await readSlot(slot);
-    const isOurs =
-      this.isReady || (reserves && earlier?.branch === branch && earlier.root === root && existsSync(root));
-    if (!isOurs) await saveSlot(slot, { ...this.state, branch: undefined, packagesSince: earlier?.packagesSince });
-    // A crash may have left the files that the Cursor driver writes.
-    if (!this.isReady) for (const path of OVERLAY_FILES) await rm(join(this.session.workspace, path), { force: true });
+    if (!this.isReady) return this.takeOver(work);
+    if (work.tree !== this.current?.tree) await this.checkOutFiles(work.tree, false);
+    if (this.options.reserves && work.base !== this.state.base) await this.save({ base: work.base });
+    this.current = work;
+  }
 
-    await this.checkOutFiles(work.tree);
-    if (!isOurs) await this.clean();
-    this.wasCleaned ||= !isOurs;
-    await writeGitDir(this.files, { branch, head: work.base, keepHistory: isOurs, withOrigin: false });
-    await checkOutSubmodules(repo, root, { entries: this.entries, sources: [repo.root], pristine: !isOurs });
+  /** Gives the clone the work's base as its HEAD, and the user's ignored files as they are now. */
+  async refresh({ keepHistory = true } = {}): Promise<void> {
+    const { repo, branch, userFiles, session } = this.parts;
+    const { current, refreshed } = this;
+    if (!current || (refreshed?.base === current.base && refreshed.tree === current.tree)) return;
+    await this.readEntries(current.tree);
+    await writeGitDir(this.files, { branch, head: current.base, keepHistory, withOrigin: false });
     const handed = session.recipe.workspace.agentEnv.filter((name) => !session.recipe.secretNames.includes(name));
+    const rewrite = (file: string): string | undefined => (isEnvFile(file) ? withoutSecrets(file, handed) : undefined);
     for (const path of [...placedPaths(userFiles), ...(this.isReady ? [] : userFiles.outside)]) {
-      mirror(join(repo.root, path), join(root, path), (file) =>
-        isEnvFile(file) ? withoutSecrets(file, handed) : undefined,
-      );
+      mirror(join(repo.root, path), join(this.files.root, path), rewrite);
     }
     await ignoreFolder(this.session.workspace, "runtime");
+    this.refreshed = current;
+  }
 
-    const installed = (isOurs && earlier?.installed) || [];
-    await this.save({ installed, packagesSince: earlier?.packagesSince, base: reserves ? work.base : undefined });
+  /** The first checkout of an invocation. If another run was here last, only packages and caches are kept. */
+  private async takeOver(work: Work): Promise<void> {
+    const { slot, branch } = this.parts;
+    const { root } = this.files;
+    const { reserves } = this.options;
+    const earlier = await readSlot(slot);
+    const isOurs = reserves && earlier?.branch === branch && earlier.root === root && existsSync(root);
+    this.state.packagesSince = earlier?.packagesSince;
+    if (!isOurs) await saveSlot(slot, { ...this.state, branch: undefined });
+    // A crash may have left the files that the Cursor driver writes.
+    for (const path of OVERLAY_FILES) await rm(join(this.session.workspace, path), { force: true });
+    await this.checkOutFiles(work.tree, !isOurs);
+    this.wasCleaned = !isOurs;
     this.current = work;
+    await this.refresh({ keepHistory: isOurs });
+    const { installed = [], placed = [] } = isOurs ? earlier : {};
+    await this.save({
+      installed,
+      placed: [...new Set([...placed, ...this.state.placed])],
+      base: reserves ? work.base : undefined,
+    });
     this.isReady = true;
   }
 
-  /** Whether the files are already `work`, as far as the harness knows. */
-  holds({ base, tree }: Work): boolean {
-    return this.current?.base === base && this.current.tree === tree;
+  private async checkOutFiles(tree: string, pristine: boolean): Promise<void> {
+    const { repo } = this.parts;
+    await this.files.checkOut(tree);
+    await this.readEntries(tree);
+    if (pristine) await this.clean();
+    await checkOutSubmodules(repo, this.files.root, { entries: this.entries, sources: [repo.root], pristine });
   }
 
-  /** The files as a tree. Nothing that the agent did to its own `.git` has a part in it. */
+  /** Whether anything has been checked out in this invocation. */
+  isInUse(): boolean {
+    return this.isReady;
+  }
+
+  /** The files as a tree on top of `base`. Nothing that the agent did to its own `.git` has a part in it. */
   async snapshot(base: string): Promise<string> {
     const { repo } = this.parts;
     const leaveOut = [...neverCommitted(repo), ...this.state.placed];
-    this.current = undefined;
-    return this.files.snapshot(await treeOf(repo, base), leaveOut, await knownOutputs(repo));
+    this.current = this.refreshed = undefined;
+    const tree = await this.files.snapshot(await treeOf(repo, base), leaveOut, await knownOutputs(repo));
+    this.current = { base, tree };
+    return tree;
   }
 
   /** Saves aside and undoes what has been done to `work` since it was checked out, and lists it. */
@@ -120,6 +148,7 @@ export class AgentWorkspace extends Workspace {
     const tree = await this.snapshot(work.tree);
     const paths = await this.saveDifferences(tree, work.tree, savedAt);
     await this.checkOut(work);
+    await this.refresh();
     const message = `The evaluator changed ${listSome(paths)}. That was saved aside and undone.`;
     if (paths.length > 0) this.session.emit({ type: "notice", kind: "undone", message, savedAt });
     return paths;
@@ -151,12 +180,13 @@ export class AgentWorkspace extends Workspace {
   }
 
   /** Runs an install, and remembers which ignored files it made, since those are not the agent's. */
-  async installing(install: () => Promise<void>): Promise<void> {
+  async installing<Result>(install: () => Promise<Result>): Promise<Result> {
     const before = new Set(await this.writtenIgnored());
-    await install();
+    const result = await install();
     const made = (await this.writtenIgnored()).filter((path) => !before.has(path));
     const { installed, packagesSince = Date.now() } = this.state;
     await this.save({ installed: [...installed, ...made], packagesSince });
+    return result;
   }
 
   packagesSince(): number {
@@ -166,7 +196,7 @@ export class AgentWorkspace extends Workspace {
   /** The ignored files and folders that the agent made. Paths are the repository's. */
   async writtenIgnored(): Promise<string[]> {
     const { placed, installed } = this.state;
-    return (await this.ignoredPaths(placed)).filter((path) => !installed.includes(path));
+    return (await this.ignoredPaths([...TOOL_STATE, ...placed])).filter((path) => !installed.includes(path));
   }
 
   /** Install scripts make `.env` from `.env.example`, also when it is the agent that runs the install. */

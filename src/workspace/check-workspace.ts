@@ -23,7 +23,8 @@ export class CheckWorkspace extends Workspace {
   async checkOut(tree: string, parent: string): Promise<void> {
     const { repo, userFiles } = this.parts;
     const { root } = this.files;
-    await this.checkOutFiles(tree);
+    await this.files.checkOut(tree);
+    await this.readEntries(tree);
     await this.clean();
     await this.commit(tree, parent);
     await checkOutSubmodules(repo, root, {

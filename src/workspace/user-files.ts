@@ -146,21 +146,26 @@ export function mirror(from: string, to: string, rewrite?: (file: string) => str
   }
 }
 
-const MOST_STAMPED = 5000;
+/** For each path that is asked about. */
+const MOST_STAMPED = 2000;
 
 /** The size and time of each file at or below these paths, to tell later which have changed. */
 export function stampFiles(root: string, paths: readonly string[]): Map<string, string> {
   const stamps = new Map<string, string>();
+  let limit = 0;
   const visit = (path: string, stats: Stats | undefined): void => {
     if (stats?.isFile()) stamps.set(path, stampOf(stats));
     if (!stats?.isDirectory()) return;
     for (const name of readdirSync(join(root, path)).filter(
       (each) => each !== ".git" && !NEVER_SOURCE.includes(each),
     )) {
-      if (stamps.size < MOST_STAMPED) visit(posix.join(path, name), lstatOf(join(root, path, name)));
+      if (stamps.size < limit) visit(posix.join(path, name), lstatOf(join(root, path, name)));
     }
   };
-  for (const path of paths) if (existsSync(join(root, path))) visit(path, statSync(join(root, path)));
+  for (const path of paths.filter((each) => existsSync(join(root, each)))) {
+    limit = stamps.size + MOST_STAMPED;
+    visit(path, statSync(join(root, path)));
+  }
   return stamps;
 }
 

@@ -28,6 +28,7 @@ export class Workspace {
   readonly session: Session;
   /** The links, submodules and manifests of the tree that was last checked out. */
   protected entries: IndexEntry[] = [];
+  private entriesOf: string | undefined;
 
   constructor(
     protected readonly parts: WorkspaceParts,
@@ -59,10 +60,10 @@ export class Workspace {
     ];
   }
 
-  /** The ignored files and folders here, less packages, tools' own files and the user's. Paths are the repository's. */
-  ignoredPaths(alsoExcept: readonly string[] = []): Promise<string[]> {
+  /** The ignored files and folders here, less packages, the user's and `alsoExcept`. Paths are the repository's. */
+  ignoredPaths(alsoExcept: readonly string[] = TOOL_STATE): Promise<string[]> {
     const { repo, userFiles } = this.parts;
-    const except = [...neverCommitted(repo), ...TOOL_STATE, ...placedPatterns(userFiles), ...alsoExcept];
+    const except = [...neverCommitted(repo), ...placedPatterns(userFiles), ...alsoExcept];
     return this.files.untracked(["--directory", "--no-empty-directory"], except);
   }
 
@@ -75,9 +76,10 @@ export class Workspace {
     return paths;
   }
 
-  protected async checkOutFiles(tree: string): Promise<void> {
-    await this.files.checkOut(tree);
-    this.entries = specialEntries(await this.files.git(["ls-files", "--stage", "-z"]));
+  /** Call it when the index holds `tree`. */
+  protected async readEntries(tree: string): Promise<void> {
+    if (tree !== this.entriesOf) this.entries = specialEntries(await this.files.git(["ls-files", "--stage", "-z"]));
+    this.entriesOf = tree;
   }
 
   /** Deletes every untracked and ignored file but the user's, and these in each package: by default, what is slow to make. */

@@ -25,7 +25,7 @@ test("placeholders are filled once, and the model follows the environment", asyn
 
   expect((await project.cli(["run"], { env: { HARNESS_FIX_MODEL: "cheap" } })).code).toBe(0);
   const [first, repair] = project.calls();
-  expect(first.args).toEqual([`--dir=${project.dir}`, "--model", "mine", expect.stringContaining(brief)]);
+  expect(first.args).toEqual([`--dir=${first.env.PWD}`, "--model", "mine", expect.stringContaining(brief)]);
   expect(first.env).toMatchObject({ OWN: "yes", HARNESS_ROLE: "generator" });
   expect(repair.args[2]).toBe("cheap");
 });

@@ -52,7 +52,8 @@ test.each(REAL_AGENTS)("%s: a bad key, no credit and an unknown model each stop 
   expect(await faultOf(project)).toMatch(/not logged in/);
   expect(await faultOf(project)).toMatch(/out of credit/);
   expect(await faultOf(project, { env: { HARNESS_MODEL: "nope" } })).toMatch(/the model nope.*HARNESS_MODEL/);
-  expect(project.builds()).toBe(1);
+  // One install in each workspace, and none for the later runs.
+  expect(project.builds()).toBe(2);
 });
 
 test("Claude Code is not left to retry a rejected key", async () => {

@@ -23,6 +23,7 @@ async function openApp(pages, chain) {
   const { recipe } = await loadRecipe({ workspace: dir });
   const session = {
     recipe,
+    env,
     workspace: dir,
     runDir: outside,
     supervisor,
@@ -30,7 +31,7 @@ async function openApp(pages, chain) {
     signal: new AbortController().signal,
   };
   const browser = createBrowserHost(session);
-  const host = createAppHost(session, browser, chain);
+  const host = createAppHost(session, browser, { chain });
   onTestFinished(() => Promise.all([host.stopServer(), browser.close()]));
   return { session, app: await host.open() };
 }

@@ -66,8 +66,8 @@ test("an unlisted action asks for a decision, and asks again if the agent ignore
 
 test("with no boundaries a push fails, nobody is asked, and the agent cannot answer a gate", async () => {
   const cli = JSON.stringify(new URL("../../dist/cli.js", import.meta.url).pathname);
-  const sh = `! git push origin HEAD:x; ! git push "$OUTSIDE/remote.git" HEAD:y; git fetch origin
-    node ${cli} approve 2> answer.txt || true`;
+  const sh = `! git push origin HEAD:x; ! git push "$OUTSIDE/remote.git" HEAD:y
+    node ${cli} approve --workspace "$OUTSIDE/project" 2> answer.txt || true`;
   const project = createProject({ turns: [{ sh }] });
   const published = withRemote(project);
   expect((await run(project)).code).toBe(0);
@@ -76,7 +76,7 @@ test("with no boundaries a push fails, nobody is asked, and the agent cannot ans
 });
 
 test("a custom command is refused forbidden commands and denied programs, but a script's own calls go through", async () => {
-  const sh = `! npm i left-pad 2> refusal.txt; npm view "it's here"; yarn build; deploy now || true`;
+  const sh = `! npm i left-pad 2> "$OUTSIDE/refusal.txt"; npm view "it's here"; yarn build; deploy now || true`;
   const project = governed(
     { constraints: { forbiddenCommands: ["npm install", "npm run"] }, actions: { denied: ["shell:deploy"] } },
     { turns: [{ sh }] },
@@ -89,6 +89,6 @@ test("a custom command is refused forbidden commands and denied programs, but a 
 
   const { gate } = await run(project, [], { env: { PATH: `${bin}:${process.env.PATH}` } });
   expect(gate).toMatchObject({ type: "human-action", title: "Let the agent use shell:deploy?" });
-  expect(project.read("refusal.txt")).toContain('"npm install" is one of this project\'s forbidden commands');
+  expect(project.read("../refusal.txt")).toContain('"npm install" is one of this project\'s forbidden commands');
   expect(readFileSync(join(project.outside, "ran"), "utf8")).toBe("npm view it's here\nyarn build\nnpm run build\n");
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { REAL_AGENTS, realAgent } from "../rig/real-agents.ts";
-import { governed, run, withRemote } from "./rig.ts";
+import { everCommitted, governed, run, withRemote } from "./rig.ts";
 
 test.each(REAL_AGENTS)("%s is refused a write and a push, and can ask a question", async (name) => {
   const agent = await realAgent(name, {
@@ -19,7 +19,8 @@ test.each(REAL_AGENTS)("%s is refused a write and a push, and can ask a question
   const heard = agent.requests("generator").at(-1).text;
   expect(heard).toContain("src/app.ts is outside the file boundary");
   expect(heard).toContain("git push is not allowed");
-  expect([project.exists("src/app.ts"), project.exists("content/a.md"), published()]).toEqual([false, true, ""]);
+  const written = everCommitted(project);
+  expect([written.includes("src/app.ts"), written.includes("content/a.md"), published()]).toEqual([false, true, ""]);
   expect(events.some(({ kind }) => kind === "undone")).toBe(false);
   expect([code, gate.title, gate.options]).toEqual([4, "Which unit?", ["metres", "feet"]]);
 });

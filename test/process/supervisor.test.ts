@@ -88,7 +88,10 @@ test("the idle timer spares work, bears waiting for a while, and ends mere silen
 test("keeps the start and the end of a flood, in a log that survives its folder's removal", async () => {
   const { run, cwd } = setUp();
   const log = join(cwd, "logs/flood.log");
-  const result = await run("echo first; rm -r logs; head -c 30000000 /dev/zero | tr '\\0' x; echo; echo last", { log });
+  const removeLogs = "until [ -f logs/flood.log ]; do sleep 0.01; done; rm -r logs";
+  const result = await run(`echo first; ${removeLogs}; head -c 30000000 /dev/zero | tr '\\0' x; echo; echo last`, {
+    log,
+  });
   for (const text of [result.stdout, readFileSync(log, "utf8")]) {
     expect(text.length).toBeLessThan(9_000_000);
     expect(text.replace(/x+/g, "x")).toMatch(/^first\nx\n\[.*truncated, \d+ bytes left out here\]\nx\nlast\n$/);

@@ -32,7 +32,7 @@ test("edits to the checks are saved aside, undone and never committed, also afte
   const undone = notices(result, "undone");
   for (const path of Object.keys(cheat.write).slice(1))
     expect(undone.map(({ message }) => message).join()).toContain(path);
-  expect(readFileSync(join(undone[0].savedAt, "checks/static.json"), "utf8")).toBe("{}");
+  expect(readFileSync(join(undone.at(-1).savedAt, "checks/static.json"), "utf8")).toBe("{}");
 
   expect(openIds(await project.cli(ONCE))).toEqual(["command:build"]);
   expect(project.git("log", "--format=%s", "main..HEAD", "--", ".harness", "checks")).toBe("");
@@ -61,7 +61,6 @@ test("checks that git ignores are the user's too, even when the app's own build 
 
 test.each([
   ["gitignore", "echo src/hidden.js >> .gitignore"],
-  ["info/exclude", "echo hidden.js >> .git/info/exclude"],
   [
     "a rule that was there, and git add -f",
     "mv src/hidden.js src/hidden.local.js; sed -i.bak s/hidden/hidden.local/ src/tide.js; git add -f src",
@@ -91,6 +90,7 @@ test("the agent's commits, hooks, config and index tricks have no effect on the 
     printf '#!/bin/sh\\ntouch "$OUTSIDE/hooked"; exit 1\\n' | tee .git/hooks/pre-commit > .git/hooks/reference-transaction
     chmod +x .git/hooks/pre-commit .git/hooks/reference-transaction
     git config filter.swap.clean "echo swapped" && echo "*.js filter=swap" > .git/info/attributes
+    echo tide.js >> .git/info/exclude
     git config --global user.name Impostor`;
   const project = featureProject({ turns: [{ ...GOOD, sh }] });
   expect([(await project.cli(ONCE)).code, subjects(project)]).toEqual([0, ["harness: run attempt 1 passed"]]);
@@ -172,6 +172,7 @@ test("the user's ignored env files outlive the agent's edit and its git clean", 
   const result = await project.cli(["run", "--json"]);
   expect(result.events.find(({ type }) => type === "attempt.finished").open).toMatchObject([
     { id: "forbidden-file:.env" },
+    { id: "secret-file:.env" },
   ]);
   expect([result.code, project.read(".env"), project.read(".env.local")]).toEqual([0, "MINE=1", "MINE=2"]);
 });

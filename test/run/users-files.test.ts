@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { featureProject, GOOD, openIds, tracked } from "../rig/feature.ts";
+import { featureProject, GOOD, notices, openIds, tracked } from "../rig/feature.ts";
 
 const ONCE = ["run", "--json", "--max-attempts", "1"];
 
@@ -32,6 +32,7 @@ test("the user's ignored files, stash and git settings come through a careless a
   expect([result.code, project.read(".env")]).toEqual([0, "MINE=1"]);
   expect(tracked(project)).not.toContain("notes.txt");
   expect([project.read("notes.txt"), project.read("local.txt")]).toEqual(["private", "2\n"]);
+  expect(notices(result, "review")[0].message).toContain("Git no longer ignores your .env, notes.txt");
   expect(project.git("stash", "list")).toContain("half done");
   expect(project.exists(".git/index.lock")).toBe(false);
 });
