@@ -46,10 +46,10 @@ export class Shortcuts {
     const { plan, check, preview } = this;
     this.preview = undefined;
     const checks = [
-      ...(this.typesPassedBefore ? [earlyTypesCheck(check.session, plan)] : []),
-      ...(preview ? [await preview.finish(tree)] : []),
+      this.typesPassedBefore ? earlyTypesCheck(check.session, plan) : undefined,
+      await preview?.finish(tree),
     ];
-    return { before: plan.build.name, checks };
+    return { before: plan.build.name, checks: checks.filter((each) => each !== undefined) };
   }
 
   async stop(): Promise<void> {

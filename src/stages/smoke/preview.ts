@@ -62,15 +62,16 @@ export class SmokePreview {
     this.warming = ready.then(warmUp).catch(() => {});
   }
 
-  /** Shows it `tree`, and stops it. The result is a check that tells what was seen, to go just before the build. */
-  async finish(tree: string): Promise<Check> {
+  /** Shows it `tree`, and stops it. If it could be looked at, the result is a check that tells what was seen. */
+  async finish(tree: string): Promise<Check | undefined> {
     const limit = sleep(PREVIEW_LIMIT_MS, undefined, { ref: false });
     const findings = await Promise.race([this.look(tree).catch(() => undefined), limit]);
     const routes = findings?.length ? [...this.routes.values()] : [];
     await this.stop();
+    if (!findings) return undefined;
     const run: Check["run"] = async () => {
       for (const event of routes) this.check.session.emit(event);
-      return findings ? outcomeOf(findings) : { kind: "pass", skipped: "no dev server was ready" };
+      return outcomeOf(findings);
     };
     return { id: "early-smoke", stage: "smoke", cost: "slow", shortcut: true, standsFor: "smoke", run };
   }
