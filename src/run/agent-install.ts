@@ -23,7 +23,7 @@ export async function installForAgent(
   }
   for (const command of recipe.baseline.filter(isInstall)) {
     if ((await installLine(session, command)) === undefined) continue;
-    const options = { phase: "baseline", label: "agent", env: agent.installEnv(), attempt: 0 } as const;
+    const options = { phase: "baseline", label: "agent", attempt: 0 } as const;
     const run = await agent.installing(() => runCommand(session, command, options));
     // What an install does to a lockfile is not the agent's work.
     await agent.snapshot(work.base);

@@ -112,7 +112,6 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     if (workspace === agent) await agent.refresh();
     let shortcuts: RunChecks["shortcuts"];
     if (workspace === check) {
-      await baseline.finish();
       shortcuts = await this.parts.shortcuts?.checksFor(candidate.tree);
       await checkOutClean(check, candidate.tree, candidate.base);
     }

@@ -161,12 +161,6 @@ export class AgentWorkspace extends Workspace {
     return wasCleaned;
   }
 
-  /** By default pnpm hard-links packages to its store, through which an edit here would reach every other project. */
-  installEnv(): Record<string, string> {
-    if (this.session.recipe.project.packageManager !== "pnpm") return {};
-    return { npm_config_package_import_method: "clone-or-copy", pnpm_config_package_import_method: "clone-or-copy" };
-  }
-
   /** Lets another run have the slot. */
   async markFinished(): Promise<void> {
     const state = await readSlot(this.parts.slot);

@@ -44,10 +44,10 @@ export interface UserFiles {
   others: string[];
 }
 
-/** Whether a path of the repository is part of the user's checks: `.harness/`, or a file that the recipe was read from. */
+/** Whether a path of the repository is part of the user's checks: `.harness/`, or a file that the harness reads. */
 export function checkFileTest(repo: Repo, recipe: Pick<Recipe, "files">): (path: string) => boolean {
   const targets = recipe.files.map((file) => unlessMissing(() => realpathSync(file)) ?? file);
-  const files = new Set([...recipe.files, ...targets].map(repo.toRepoPath));
+  const files = new Set([INCLUDE_FILE, ...[...recipe.files, ...targets].map(repo.toRepoPath)]);
   const folder = `${repo.toRepoPath(".harness")}/`;
   return (path) => `${path}/`.startsWith(folder) || files.has(path);
 }

@@ -92,7 +92,7 @@ export class Workspace {
 }
 
 /** Started by `npx` or a package script, the harness inherits variables that lead to the checkout and its packages. */
-function movedSupervisor({ supervisor }: Session, from: string, to: string): Session["supervisor"] {
+function movedSupervisor({ supervisor, recipe }: Session, from: string, to: string): Session["supervisor"] {
   const moved = (path: string): string => (isInside(from, path) ? join(to, relativePath(from, path)) : path);
   const env: Record<string, string | undefined> = {};
   for (const [name, value] of Object.entries(supervisor.childEnv)) {
@@ -103,6 +103,10 @@ function movedSupervisor({ supervisor }: Session, from: string, to: string): Ses
       .split(delimiter)
       .map((path) => (path.endsWith(`node_modules${sep}.bin`) ? moved(path) : path));
     env[name] = folders.join(delimiter);
+  }
+  // By default pnpm hard-links packages to its store, through which an edit here would reach the user's own.
+  for (const prefix of recipe.project.packageManager === "pnpm" ? ["npm", "pnpm"] : []) {
+    env[`${prefix}_config_package_import_method`] = "clone-or-copy";
   }
   const inherited = Object.entries({ ...supervisor.childEnv, ...env }).filter(([, value]) => value !== undefined);
   return {

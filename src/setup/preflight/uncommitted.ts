@@ -4,7 +4,7 @@ import type { Repo } from "../../git/repo.ts";
 import { readAt } from "../../git/trees.ts";
 import type { Recipe } from "../../recipe/types.ts";
 import { uncommittedChanges } from "../../workspace/checkout.ts";
-import { checkFileTest, INCLUDE_FILE } from "../../workspace/user-files.ts";
+import { checkFileTest } from "../../workspace/user-files.ts";
 import { isInitEdit } from "../init/own-edits.ts";
 
 /** Parts the repository's uncommitted paths into the user's harness set-up and the rest. */
@@ -14,7 +14,7 @@ export async function sortUncommitted(
 ): Promise<{ setup: string[]; others: string[] }> {
   const paths = await uncommittedChanges(repo);
   const isCheckFile = checkFileTest(repo, recipe);
-  const setup = new Set(paths.filter((path) => isCheckFile(path) || path === INCLUDE_FILE));
+  const setup = new Set(paths.filter(isCheckFile));
   const rest = paths.filter((path) => !setup.has(path)).map(repo.toWorkspacePath);
   // `init` touches a handful of files, so a long list needs no closer look.
   const committed = await readAt(repo, "HEAD", rest.length > 20 ? [] : rest);

@@ -87,7 +87,7 @@ export class Generator {
         hook: guard.hook,
         mcp: host && { harness: host.url },
         // The app's usual port may be the user's own server, which shows none of the agent's work.
-        env: { PORT: String(await freePort()), ...workspace.installEnv(), ...guard.env },
+        env: { PORT: String(await freePort()), ...guard.env },
         signal: session.signal,
       });
     } finally {
