@@ -61,13 +61,3 @@ function journeyOf(all: readonly TrailEntry[]): JourneyStep[] | string {
     "see" in step && (step.value ?? step.enabled) === undefined && containsPhrase(start.shown ?? "", step.see);
   return expectations.every(wasThere) ? "it expects only text that was there before its actions" : steps;
 }
-
-/** Every action of a trail, a list for each time that the evaluator opened a page. */
-export function actionsOf(trail: readonly TrailEntry[]): JourneyStep[][] {
-  const visits: JourneyStep[][] = [];
-  for (const entry of trail) {
-    if (isGoto(entry)) visits.push([]);
-    if (entry.kind === "action") visits.at(-1)?.push(entry.step);
-  }
-  return visits;
-}

@@ -6,13 +6,7 @@ import type { Repo } from "../git/repo.ts";
 import { literalPattern } from "../git/work-tree.ts";
 
 /** Folders in the workspace that the harness fills. They are never committed, nor counted as changes. */
-export const RUNTIME_FOLDERS = [
-  ".harness/runs",
-  ".harness/runtime",
-  ".harness/cache",
-  ".harness/skills",
-  ".skill-cache",
-];
+const RUNTIME_FOLDERS = [".harness/runs", ".harness/runtime", ".harness/cache", ".harness/skills", ".skill-cache"];
 
 /** Private state sits in the git folder, where `git clean` cannot reach it. */
 export function stateDirIn(workspace: string, repo: Repo | undefined): string {

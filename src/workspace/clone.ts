@@ -82,7 +82,7 @@ export function specialEntries(listing: string): IndexEntry[] {
     });
 }
 
-export const isSubmodule = ({ mode }: IndexEntry): boolean => mode === "160000";
+const isSubmodule = ({ mode }: IndexEntry): boolean => mode === "160000";
 
 /**
  * Puts each submodule at its commit, cloned from the first of `sources` that has it checked out. One that none has

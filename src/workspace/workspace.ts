@@ -2,6 +2,7 @@ import { delimiter, join, parse, posix, sep } from "node:path";
 import { isInside, relativePath, saveAside } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
 import { BUILD_CACHES, INSTALLED_FILES, TOOL_STATE } from "../frameworks/generated-files.ts";
+import { workspaceVariables } from "../frameworks/variables.ts";
 import { LOCATING_VARIABLES, type Repo } from "../git/repo.ts";
 import { diffTrees } from "../git/trees.ts";
 import { literalPattern, WorkTree } from "../git/work-tree.ts";
@@ -94,8 +95,9 @@ export class Workspace {
 /** Started by `npx` or a package script, the harness inherits variables that lead to the checkout and its packages. */
 function movedSupervisor({ supervisor, recipe }: Session, from: string, to: string): Session["supervisor"] {
   const moved = (path: string): string => (isInside(from, path) ? join(to, relativePath(from, path)) : path);
-  const env: Record<string, string | undefined> = {};
+  const env: Record<string, string | undefined> = workspaceVariables(recipe.project, to);
   for (const [name, value] of Object.entries(supervisor.childEnv)) {
+    if (name in env) env[name] = value;
     if (LOCATING_VARIABLES.test(name) || name === "OLDPWD") env[name] = undefined;
     if (/^(INIT_CWD|PROJECT_CWD|npm_config_local_prefix|npm_package_json)$/.test(name)) env[name] = moved(value);
     if (name.toUpperCase() !== "PATH") continue;
@@ -103,10 +105,6 @@ function movedSupervisor({ supervisor, recipe }: Session, from: string, to: stri
       .split(delimiter)
       .map((path) => (path.endsWith(`node_modules${sep}.bin`) ? moved(path) : path));
     env[name] = folders.join(delimiter);
-  }
-  // By default pnpm hard-links packages to its store, through which an edit here would reach the user's own.
-  for (const prefix of recipe.project.packageManager === "pnpm" ? ["npm", "pnpm"] : []) {
-    env[`${prefix}_config_package_import_method`] = "clone-or-copy";
   }
   const inherited = Object.entries({ ...supervisor.childEnv, ...env }).filter(([, value]) => value !== undefined);
   return {
