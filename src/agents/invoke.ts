@@ -33,7 +33,7 @@ export async function invoke(
   });
   let linger: NodeJS.Timeout | undefined;
 
-  const process = await withOverlay(session.workspace, launch.overlay ?? {}, () => {
+  const process = await withOverlay(session, launch.overlay ?? {}, () => {
     const child = session.supervisor.start({
       command: { file: driver.program, args: launch.args },
       cwd: session.workspace,

@@ -1,25 +1,40 @@
+import { existsSync } from "node:fs";
 import { lstat, readFile, readlink, rm, symlink } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { ifMissing, readText, writeArtifact } from "../core/files.ts";
+import type { Session } from "../core/session.ts";
 
 /** By workspace-relative path: what to make of the JSON that is there. */
 export type Overlay = Record<string, (own: Record<string, unknown>) => object>;
 
 /** The files that an overlay may cover. After a crash, what they hold is not taken for the agent's work. */
-export const OVERLAY_FILES = [".cursor/mcp.json", ".cursor/hooks.json", ".cursor/cli.json"];
+const OVERLAY_FILES = [".cursor/mcp.json", ".cursor/hooks.json", ".cursor/cli.json"];
 
 export const isOverlayFile = (path: string): boolean => OVERLAY_FILES.some((file) => `/${path}`.endsWith(`/${file}`));
 
+const markOf = ({ runStateDir }: Session): string => join(runStateDir, "overlaid");
+
+/** Whether a crash has left an overlay in place. */
+export const wasOverlaid = (session: Session): boolean => existsSync(markOf(session));
+
+/** After a crash. The next checkout brings back the files that git has. */
+export async function removeOverlay(session: Session): Promise<void> {
+  if (!wasOverlaid(session)) return;
+  for (const path of [...OVERLAY_FILES, markOf(session)]) await rm(resolve(session.workspace, path), { force: true });
+}
+
 /** Runs `work` with the overlay in place in the agent's workspace. */
 export async function withOverlay<Result>(
-  workspace: string,
+  session: Session,
   overlay: Overlay,
   work: () => Promise<Result>,
 ): Promise<Result> {
+  if (Object.keys(overlay).length === 0) return work();
+  await writeArtifact(markOf(session), "");
   const originals: { file: string; bytes?: Buffer; link?: string; mode?: number }[] = [];
   try {
     for (const [path, edit] of Object.entries(overlay)) {
-      const file = join(workspace, path);
+      const file = join(session.workspace, path);
       const [stats, text] = await Promise.all([lstat(file).catch(ifMissing), readText(file)]);
       if (stats?.isSymbolicLink()) originals.push({ file, link: await readlink(file) });
       else originals.push({ file, bytes: stats && (await readFile(file)), mode: stats?.mode });
@@ -34,6 +49,7 @@ export async function withOverlay<Result>(
       if (bytes) await writeArtifact(file, bytes, mode);
       if (link) await symlink(link, file).catch(ifMissing);
     }
+    await rm(markOf(session), { force: true });
   }
 }
 

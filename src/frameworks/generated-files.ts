@@ -1,5 +1,7 @@
 // What tools leave in a project. Each list is of paths below a package's folder, unless it says otherwise.
 
+import { pathMatcher } from "../core/globs.ts";
+
 /** What an install makes, and that works as well in a copy of the project. */
 export const PACKAGE_FILES = [
   ...["node_modules", ".yarn/cache", ".yarn/unplugged", ".yarn/install-state.gz"],
@@ -24,6 +26,8 @@ export const TOOL_STATE = [
   ...[".yarn", ".pnp.*", ".pnpm-store", ".turbo", ".cache", ".vercel", ".eslintcache", "*.tsbuildinfo", "*.log"],
   ...["next-env.d.ts", "**/.husky/_", ".DS_Store", ".idea", ".vscode", ".claude"],
 ];
+
+export const isToolFile = pathMatcher([...NEVER_SOURCE, ...TOOL_STATE].map((pattern) => `**/${pattern}`));
 
 /** Where builds and test runners leave their results. */
 export const OUTPUT_FOLDER =

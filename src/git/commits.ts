@@ -40,6 +40,8 @@ export interface Commit {
   tree: string;
   /** Absent at the start of history, and at the edge of a shallow clone. */
   parent?: string;
+  /** The second parent of a merge. */
+  merged?: string;
   committerEmail: string;
   message: string;
   subject: string;
@@ -64,10 +66,27 @@ export async function readLog(repo: Repo, selection: string[]): Promise<Commit[]
       const message = lines.join("\n");
       const lastParagraph = message.trimEnd().split("\n\n").slice(1).at(-1) ?? "";
       const pairs = [...lastParagraph.matchAll(/^Harness-([\w-]+): (.*)$/gm)].map(([, key, value]) => [key, value]);
-      const parent = parents.split(" ")[0] || undefined;
+      const [parent, merged] = parents.split(" ").filter(Boolean);
       const trailers = Object.fromEntries(pairs);
-      return { sha, tree, parent, committerEmail, message, subject: lines[0] ?? "", trailers };
+      return { sha, tree, parent, merged, committerEmail, message, subject: lines[0] ?? "", trailers };
     });
+}
+
+/**
+ * The line of commits that leads to `tip`, newest first. That is each first parent, except where the user has merged in
+ * the commits of the run that began at `baseSha`: those must not pass for an edit of the user's.
+ */
+export async function readRunLog(repo: Repo, tip: string, baseSha: string, limits: string[]): Promise<Commit[]> {
+  const log = await readLog(repo, ["--first-parent", ...limits, tip]);
+  for (const [at, commit] of log.slice(0, 200).entries()) {
+    const { sha, parent, merged } = commit;
+    if (sha === baseSha) break;
+    if (!merged) continue;
+    const ofRun = await readLog(repo, ["--max-count=1", `--grep=^Harness-Base: ${baseSha}`, `${parent}..${merged}`]);
+    if (ofRun.length === 0) continue;
+    return [...log.slice(0, at), { ...commit, parent: merged }, ...(await readRunLog(repo, merged, baseSha, limits))];
+  }
+  return log;
 }
 
 /** Every commit of the harness's in the history of `tip` that has not been reverted, newest first. */

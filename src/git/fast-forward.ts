@@ -65,6 +65,8 @@ async function moveFiles(checkout: Repo, from: string, to: string, leftovers: st
     !(await wouldOverwrite(checkout, changes, env)) &&
     (await checkout.tryGit(["read-tree", "-m", "-u", "--no-recurse-submodules", start, to], { env })).ok;
   try {
+    // Whoever holds the index's lock is alone with these, so a lock on them is a dead process's.
+    for (const name of ["", "-probe"]) await rm(`${env.GIT_INDEX_FILE}${name}.lock`, { force: true });
     await copyIndex(index, env.GIT_INDEX_FILE).catch(ifMissing);
     if (!(await update(from))) {
       // A file that already holds what is coming is not in the way: the user's set-up, or an update that was cut short.

@@ -36,17 +36,17 @@ const fromPieces = (pieces: string): string =>
 
 const MOST_BYTES = 2 ** 20;
 
-/** The merged blob, unless the file is large or binary. */
+/** The merged blob, unless the file is large or binary. Text is one character a byte, so any encoding survives. */
 async function mergeFile(repo: Repo, path: string, revisions: string[]): Promise<string | undefined> {
   const versions = await Promise.all(revisions.map(async (at) => (await readAt(repo, at, [path])).get(path)));
   if (versions.some((bytes) => !bytes || bytes.length > MOST_BYTES || bytes.includes(0))) return undefined;
   const folder = await mkdtemp(join(tmpdir(), "hedera-harness-merge-"));
   try {
     const files = await Promise.all(
-      versions.map((bytes, at) => writeArtifact(join(folder, String(at)), toPieces(String(bytes)))),
+      versions.map((bytes, at) => writeArtifact(join(folder, String(at)), toPieces(bytes?.toString("latin1") ?? ""))),
     );
     const merged = await repo.git(["merge-file", "--stdout", "--theirs", ...files]);
-    return await repo.git(["hash-object", "-w", "--stdin"], { input: fromPieces(merged) });
+    return await repo.git(["hash-object", "-w", "--stdin"], { input: Buffer.from(fromPieces(merged), "latin1") });
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

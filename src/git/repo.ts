@@ -120,6 +120,12 @@ export async function resolveRevision(repo: Repo, name: string): Promise<string 
   );
 }
 
+/** Those of the repository's paths that its ignore rules cover: in the checkout, or in the clone at `cwd`. */
+export async function ignoredAmong(repo: Repo, paths: readonly string[], cwd = repo.root): Promise<string[]> {
+  const args = ["--no-literal-pathspecs", "check-ignore", "-z", "--stdin"];
+  return splitZ((await repo.tryGit(args, { cwd, input: joinZ(paths) })).stdout.toString());
+}
+
 function pinSettings(configured: Map<string, string>, env: Environment): Record<string, string> {
   const userIgnore = join(env.XDG_CONFIG_HOME ?? join(env.HOME ?? env.USERPROFILE ?? "", ".config"), "git");
   const defaults = {

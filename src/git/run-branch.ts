@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type CommitText, createCommit, withFiles } from "./commits.ts";
+import { type CommitText, createCommit, readLog, withFiles } from "./commits.ts";
 import { fastForward } from "./fast-forward.ts";
 import { replayEdits } from "./merge.ts";
 import type { Repo } from "./repo.ts";
@@ -33,9 +33,7 @@ export class RunBranch {
 
   /** The run's newest commit. If the run and the user have both committed since the branch last caught up, it merges. */
   async tip(): Promise<string> {
-    const { branch, own } = await this.refs();
-    this.lastTip = own && branch ? await this.merged(own, branch) : (own ?? branch ?? this.lastTip);
-    return this.lastTip ?? this.repo.head();
+    return (await this.newest(await this.refs())) ?? this.repo.head();
   }
 
   /** Adds commits that were made on an earlier `tip`. */
@@ -56,8 +54,9 @@ export class RunBranch {
   /** Brings the branch up to the run's newest commit, and says whether it is there. */
   async catchUp(): Promise<boolean> {
     const { repo, name, leftovers } = this;
-    const { branch: from, own, checkedOutAt } = await this.refs();
-    const to = own && from ? await this.merged(own, from) : (own ?? from ?? this.lastTip);
+    const refs = await this.refs();
+    const { branch: from, own, checkedOutAt } = refs;
+    const to = await this.newest(refs);
     if (to && !from) await repo.git(["update-ref", `refs/heads/${name}`, to, ""]);
     if (to && from && to !== from) {
       const checkout = checkedOutAt && checkedOutAt !== repo.root ? await repo.open(checkedOutAt) : undefined;
@@ -67,14 +66,34 @@ export class RunBranch {
     return true;
   }
 
-  private async merged(own: string, branch: string): Promise<string> {
-    const { repo } = this;
+  private async newest({ branch, own }: { branch?: string; own?: string }): Promise<string | undefined> {
+    this.lastTip = own && branch ? await this.join(own, branch) : (own ?? branch ?? this.lastTip);
+    return this.lastTip;
+  }
+
+  private async join(own: string, branch: string): Promise<string> {
+    const { repo, name } = this;
+    // The reflog knows the commit that the run built on, even if the user has since amended or reset it away.
+    const built = (await repo.tryGit(["merge-base", "--fork-point", `refs/heads/${name}`, own])).stdout
+      .toString()
+      .trim();
+    if (built === branch) return own;
     const fork = await repo.git(["merge-base", own, branch]);
-    if (fork === own || fork === branch) return fork === own ? branch : own;
-    const tree = await replayEdits(repo, own, fork, branch);
-    const merge = await createCommit(repo, tree, [own, branch], { subject: "harness: merge your commits" });
-    await repo.git(["update-ref", this.ownRef, merge]);
-    return merge;
+    if (fork === own || built === own) return branch;
+    if (fork === branch && !built) return own;
+
+    let tip = branch;
+    if (built && built !== fork) {
+      for (const { sha, subject, message } of (await readLog(repo, ["--first-parent", `${built}..${own}`])).reverse()) {
+        const text = { subject, body: message.slice(subject.length).trim() };
+        tip = await createCommit(repo, await replayEdits(repo, sha, built, branch), [tip], text);
+      }
+    } else {
+      const tree = await replayEdits(repo, own, fork, branch);
+      tip = await createCommit(repo, tree, [own, branch], { subject: "harness: merge your commits" });
+    }
+    await repo.git(["update-ref", this.ownRef, tip]);
+    return tip;
   }
 
   private async refs(): Promise<{ branch?: string; own?: string; checkedOutAt?: string }> {

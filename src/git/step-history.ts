@@ -1,7 +1,7 @@
 import { FaultError } from "../core/errors.ts";
 import type { Step } from "../core/step.ts";
 import { sha256 } from "../core/text.ts";
-import { type Commit, readLog, trailerValue } from "./commits.ts";
+import { type Commit, readLog, readRunLog, trailerValue } from "./commits.ts";
 import { replayEdits } from "./merge.ts";
 import type { Repo } from "./repo.ts";
 import { slugOfBranch } from "./run-branch.ts";
@@ -43,7 +43,7 @@ export interface StepBase {
 }
 
 export async function stepBase(repo: Repo, tip: string, baseSha: string): Promise<StepBase> {
-  const log = await readLog(repo, ["--first-parent", "--max-count=1000", tip]);
+  const log = await readRunLog(repo, tip, baseSha, ["--max-count=1000"]);
   const unverified = await ownAndInherited(repo, sinceLastPass(log), baseSha);
   const oldestFailure = unverified.findLastIndex(({ trailers }) => trailers.Verdict);
   const start = unverified[oldestFailure]?.parent ?? tip;

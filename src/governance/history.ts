@@ -1,4 +1,4 @@
-import { type Commit, harnessCommits, readLog, trailerValue } from "../git/commits.ts";
+import { type Commit, harnessCommits, readRunLog, trailerValue } from "../git/commits.ts";
 import type { RunBranch } from "../git/run-branch.ts";
 import { diffTrees } from "../git/trees.ts";
 
@@ -19,8 +19,8 @@ export async function readHistory(runBranch: RunBranch): Promise<History> {
   const tip = await runBranch.tip();
   const ours = await harnessCommits(repo, tip);
   const first = ours.findLast(({ trailers }) => trailers.Run === branch);
-  const range = first?.parent ? `${first.parent}..${tip}` : tip;
-  const log = first ? await readLog(repo, ["--first-parent", range]) : [];
+  const baseSha = first?.trailers.Base?.split(" ")[0] ?? tip;
+  const log = first ? await readRunLog(repo, tip, baseSha, first.parent ? [`^${first.parent}`] : []) : [];
   const unreverted = new Set(ours.map(({ sha }) => sha));
   const changes = new Map<string, string[]>();
   return {

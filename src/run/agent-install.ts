@@ -1,4 +1,4 @@
-import { installLine, isInstall, noteCleaning } from "../stages/assert/install.ts";
+import { isInstall, noteCleaning, planInstall } from "../stages/assert/install.ts";
 import { runCommand } from "../stages/assert/run-command.ts";
 import type { AgentWork } from "./agent-work.ts";
 
@@ -22,7 +22,7 @@ export async function installForAgent(
     await agent.copyPackages(check.root);
   }
   for (const command of recipe.baseline.filter(isInstall)) {
-    if ((await installLine(session, command)) === undefined) continue;
+    if (!(await planInstall(session, command))) continue;
     const options = { phase: "baseline", label: "agent", attempt: 0 } as const;
     const run = await agent.installing(() => runCommand(session, command, options));
     // What an install does to a lockfile is not the agent's work.

@@ -10,7 +10,7 @@ import { BOUNDARY_CHECK } from "../governance/boundary/check.ts";
 import type { Governance } from "../governance/open.ts";
 import { type Generator, outcomeOfTurn } from "../stages/generate/generator.ts";
 import { explainByMissingFiles } from "../stages/missing-files.ts";
-import { baseTrailer, type RunRecord, saveRecord, type UnfinishedAttempt } from "../state/run-record.ts";
+import { baseTrailer, type RunRecord, saveRecord, type UnfinishedAttempt, type Work } from "../state/run-record.ts";
 import type { CheckWorkspace } from "../workspace/check-workspace.ts";
 import { installForAgent } from "./agent-install.ts";
 import type { AgentWork } from "./agent-work.ts";
@@ -45,7 +45,7 @@ const AGENT_NOTES = "GENERATION_NOTES.md";
 /** The four parts of an attempt, in the order in which the engine calls them. */
 export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "openChecks" | "checkpoint"> {
   private startedAt = 0;
-  private judging: { parent: string; tree(): string } | undefined;
+  private judging: { candidate: Work; tree(): string } | undefined;
 
   constructor(private readonly parts: AttemptParts) {}
 
@@ -133,7 +133,7 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
       trusted,
       stopServer: services.app.stopServer,
     });
-    this.judging = { parent: candidate.base, tree: run.tree };
+    this.judging = { candidate, tree: run.tree };
     const { given } = agentWork.sideEffects;
     return { run, known: isEmpty ? await explainByMissingFiles(known, { agent, check, given, ranCode: true }) : known };
   };
@@ -144,9 +144,10 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     const { repo } = branch;
     const { step, number, kind } = attempt;
     if (!this.judging || !record.unfinished) throw new Error("An attempt cannot be committed before it is judged.");
-    const { parent } = this.judging;
+    const { base: parent, tree: original } = this.judging.candidate;
     const judged = this.judging.tree();
-    if (verdict.open.some(({ category }) => category === "secret")) await secrets.redactLogs();
+    const leaks = verdict.open.filter(({ category }) => category === "secret");
+    if (leaks.length > 0) await secrets.redactLogs();
 
     const result = verdict.passed ? "passed" : "failed";
     const asOneCommit = kind !== "recheck" && step.commitSubject !== undefined;
@@ -155,7 +156,8 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
       body: check.session.supervisor.redact(findingsSummary(verdict)),
       trailers: { ...this.trailers(attempt, verdict), Verdict: result },
     });
-    const tree = await this.withinBoundary(parent, judged, verdict);
+    // A command may have written a secret of the user's into a file, which the agent must not get back.
+    const tree = await this.withinBoundary(parent, await withoutWithheld(repo, judged, original, leaks), verdict);
     const durationMs = Date.now() - this.startedAt;
     const finished = {
       type: "attempt.finished",

@@ -10,6 +10,7 @@ import type { RunBranch } from "../git/run-branch.ts";
 import { stepBase } from "../git/step-history.ts";
 import { treeOf, workDiff } from "../git/trees.ts";
 import type { Command } from "../recipe/types.ts";
+import { isSameCommand } from "../stages/assert/checks.ts";
 import { diagnose } from "../stages/assert/diagnose.ts";
 import { isInstall } from "../stages/assert/install.ts";
 import { runCommand } from "../stages/assert/run-command.ts";
@@ -76,6 +77,8 @@ export class Baseline {
   /** Waits for its end, which frees the check workspace. Returns the repository's files that it changed and committed. */
   async finish(): Promise<string[]> {
     const { emit, signal } = this.session;
+    // With every step delivered it was not started, and yet there is something to judge.
+    if (!this.isRunning && this.isNeeded() && !signal.aborted) await this.start();
     if (this.isRunning) emit({ type: "notice", kind: "note", message: "Waiting for the baseline." });
     await this.running;
     signal.throwIfAborted();
@@ -86,9 +89,9 @@ export class Baseline {
     return changed;
   }
 
-  /** See `RunRecord.setupCommands`. */
+  /** See `RunRecord.leavesFiles`. */
   setupCommands(): Command[] {
-    return this.unrepeatedCommands().filter(({ command }) => this.parts.record.setupCommands?.includes(command));
+    return this.unrepeatedCommands().filter(({ command }) => this.parts.record.leavesFiles?.[command]);
   }
 
   async stop(): Promise<void> {
@@ -98,15 +101,13 @@ export class Baseline {
 
   /** A fresh clone of the branch knows that it passed, but not which of its commands leave files. */
   private isNeeded(): boolean {
-    const { baselinePassed, setupCommands } = this.parts.record;
-    return !baselinePassed || (!setupCommands && this.unrepeatedCommands().length > 0);
+    const { baselinePassed, leavesFiles = {} } = this.parts.record;
+    return !baselinePassed || this.unrepeatedCommands().some(({ command }) => !Object.hasOwn(leavesFiles, command));
   }
 
   private unrepeatedCommands(): Command[] {
     const { baseline, commands } = this.session.recipe;
-    const isRepeated = (one: Command): boolean =>
-      commands.some(({ name, command }) => name === one.name || command === one.command);
-    return baseline.filter((command) => !isInstall(command) && !isRepeated(command));
+    return baseline.filter((one) => !isInstall(one) && !commands.some((other) => isSameCommand(one, other)));
   }
 
   private async run(markInstalled: () => void): Promise<void> {
@@ -122,8 +123,8 @@ export class Baseline {
     const tree = await treeOf(repo, (await stepBase(repo, parent, record.baseSha)).trusted);
     await checkOutClean(check, tree, parent);
     if (isNeeded) {
-      const setupCommands: string[] = [];
-      const fault = await this.runCommands(setupCommands, markInstalled);
+      const leavesFiles: Record<string, boolean> = {};
+      const fault = await this.runCommands(leavesFiles, markInstalled);
       if (!fault) {
         const after = await check.snapshot(tree);
         if (after !== tree && tree === (await treeOf(repo, parent))) this.sideEffects = { parent, tree: after };
@@ -132,20 +133,23 @@ export class Baseline {
       }
       session.emit({ type: "baseline.finished", passed: !fault, durationMs: Date.now() - startedAt });
       if (fault) return this.parts.abort(explainByUsersFiles(fault, check));
-      await saveRecord(repo.stateDir, record, { baselinePassed: true, setupCommands });
+      await saveRecord(repo.stateDir, record, { baselinePassed: true, leavesFiles });
     }
     if (shortcuts && isNeeded) await checkOutClean(check, this.sideEffects?.tree ?? tree, parent);
     await shortcuts?.tryOnBase(session);
   }
 
   /** Stops at the first failure. */
-  private async runCommands(setupCommands: string[], markInstalled: () => void): Promise<Fault | undefined> {
+  private async runCommands(
+    leavesFiles: Record<string, boolean>,
+    markInstalled: () => void,
+  ): Promise<Fault | undefined> {
     const { session } = this;
     const { check } = this.parts;
     const { baseline } = session.recipe;
     for (const [index, command] of baseline.entries()) {
       if (!baseline.slice(index).some(isInstall)) markInstalled();
-      const before = this.unrepeatedCommands().includes(command) && (await check.generatedFiles());
+      const hasWritten = this.unrepeatedCommands().includes(command) && (await check.watchWrites());
       const run = await runCommand(session, command, { phase: "baseline", attempt: 0 });
       if (typeof run !== "string") {
         const { excerpt, fault } = await diagnose(session, command, run, undefined);
@@ -154,7 +158,7 @@ export class Baseline {
         const remedy = `Get \`${line}\` to pass, commit the fix, then run again.`;
         return fault ?? { cause, remedy, details: excerpt.details, log: run.log };
       }
-      if (before && (await check.generatedFiles()) !== before) setupCommands.push(command.command);
+      if (hasWritten) leavesFiles[command.command] = await hasWritten();
     }
     markInstalled();
     return undefined;

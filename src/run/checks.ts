@@ -12,7 +12,7 @@ import type { Services } from "./services.ts";
 
 /** What only a run has, from its baseline. */
 export interface RunChecks {
-  /** See `RunRecord.setupCommands`. */
+  /** See `RunRecord.leavesFiles`. */
   setup?: Command[];
   /** Checks that can only fail sooner what the named command would. They go just before it. */
   shortcuts?: { before: string; checks: Check[] };

@@ -9,6 +9,7 @@ import type { Recipe } from "../recipe/types.ts";
 import { sortUncommitted } from "../setup/preflight/uncommitted.ts";
 import { activeRuns, alreadyRunning } from "../state/lock.ts";
 import { recover } from "../state/recovery.ts";
+import { release1Run } from "../state/release-1.ts";
 import { findRecord, newRecord, type RunRecord } from "../state/run-record.ts";
 import { repositoryProblem, uncommittedChanges } from "../workspace/checkout.ts";
 import type { RunOptions, Target } from "./options.ts";
@@ -25,6 +26,8 @@ export interface ChosenRun {
 
 /** Clears up after any crash, loads the recipe and decides which branch the run belongs on. */
 export async function chooseRun(repo: Repo, target: Target, options: RunOptions, emit: Emit): Promise<ChosenRun> {
+  const older = await release1Run(repo);
+  if (older) throw alreadyRunning({ branch: "this checkout", ...older });
   await recover(repo, emit);
   const problem = await repositoryProblem(repo);
   if (problem) throw new Refusal(problem);
@@ -53,7 +56,12 @@ export async function chooseRun(repo: Repo, target: Target, options: RunOptions,
 }
 
 async function chooseHere(repo: Repo, target: Target, options: RunOptions, emit: Emit): Promise<ChosenRun> {
-  const [name, head, running] = await Promise.all([repo.branch(), repo.head(), activeRuns(repo)]);
+  const [name, running] = await Promise.all([repo.branch(), activeRuns(repo)]);
+  const active = running.find(({ branch }) => branch === name);
+  const known = await findRecord(repo.stateDir, name);
+  // The recipe and the proofs are read from the checkout, which the last invocation may have had to leave behind.
+  if (known && !active) await new RunBranch(repo, known.branch, known.leftovers).catchUp();
+  const head = await repo.head();
   const recipe = await loadTarget({ ...target, workspace: repo.workspace }, emit);
   const unwritten = await workProblem(recipe, repo.workspace, target.env);
   if (unwritten) throw new Refusal(unwritten);
@@ -61,13 +69,12 @@ async function chooseHere(repo: Repo, target: Target, options: RunOptions, emit:
   if (options.continueBranch && !matches) {
     throw new Refusal(`${name} was made from another recipe than "${recipe.name}". Name that recipe, or use --new.`);
   }
-  const active = running.find(({ branch }) => branch === name);
   const { setup, others } = await sortUncommitted(repo, recipe);
 
   if (matches && !options.newBranch) {
     if (active) throw alreadyRunning(active);
     const branch = new RunBranch(repo, name);
-    const record = (await findRecord(repo.stateDir, name)) ?? (await recordFromCommits(branch, recipe.slug));
+    const record = known ?? (await recordFromCommits(branch, recipe.slug));
     // An edit to an artifact that the run wrote is a conflict to put to a person.
     const artifacts = new Set((await writtenArtifacts(branch, recipe)).map(repo.toRepoPath));
     const left = others.filter((path) => !artifacts.has(path)).map(repo.toWorkspacePath);

@@ -3,11 +3,13 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { ifMissing, unlessMissing, writeArtifact } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
+import type { Repo } from "../git/repo.ts";
 import { likelySecrets } from "../process/secrets.ts";
 import { isHarmlessHex, isPlaceholder } from "../stages/assert/secrets/rules.ts";
 import { committedValues } from "../stages/assert/secrets.ts";
 import { journalOf } from "../state/journal.ts";
-import { readEnvFile } from "../workspace/user-files.ts";
+import { checkoutOf } from "../workspace/checkout.ts";
+import { listEnvFiles, readEnvFile, type UserFiles } from "../workspace/user-files.ts";
 
 /** Shorter values, and those with no digit, are mostly a developer's stand-ins, which honest code may repeat. */
 const RANDOM = /^(?=.*\d)\S{20,}$/;
@@ -16,16 +18,19 @@ const RANDOM = /^(?=.*\d)\S{20,}$/;
 export class KnownSecrets {
   private readonly seen = new Set<string>();
 
-  /** `session` is the checkout's, and `envFiles` are the user's. */
+  /** `session` is the checkout's. */
   constructor(
     private readonly session: Session,
-    private readonly envFiles: readonly string[],
+    private readonly repo: Repo,
+    private readonly userFiles: UserFiles,
   ) {}
 
-  /** Tells the redactor what the env files hold now. The user may edit them during the run. */
+  /** Finds the user's env files anew, since they may add or edit one during the run, and tells the redactor. */
   async learn(): Promise<void> {
-    const values = this.envFiles
-      .flatMap((file) => likelySecrets(readEnvFile(file)))
+    const { repo, userFiles } = this;
+    userFiles.env = [...new Set([...userFiles.env, ...(await listEnvFiles(checkoutOf(repo)))])];
+    const values = userFiles.env
+      .flatMap((path) => likelySecrets(readEnvFile(join(repo.root, path))))
       .filter((value) => !this.seen.has(value) && RANDOM.test(value))
       .filter((value) => !isPlaceholder(value) && !isHarmlessHex(value.replace(/^0x/, "")));
     const committed = await committedValues(this.session, values);

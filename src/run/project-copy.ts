@@ -6,7 +6,7 @@ import { createCommit } from "../git/commits.ts";
 import { findRepo, type Repo, resolveRevision } from "../git/repo.ts";
 import { copyIndex, WorkTree } from "../git/work-tree.ts";
 import { git } from "../process/git.ts";
-import { knownOutputs, neverCommitted } from "../state/paths.ts";
+import { snapshotSources } from "../state/paths.ts";
 import { AgentWorkspace } from "../workspace/agent-workspace.ts";
 import { claimSlot } from "../workspace/pool.ts";
 import { listUserFiles } from "../workspace/user-files.ts";
@@ -32,11 +32,7 @@ export async function copyProject(
     await mkdir(session.runStateDir, { recursive: true });
     await copyIndex(join(repo.gitDir, "index"), files.index).catch(ifMissing);
     const start = (await resolveRevision(repo, "HEAD^{tree}")) ?? (await repo.git(["mktree"]));
-    const tree = await files.snapshot(
-      start,
-      [...neverCommitted(repo), ".env", ".env.*", "*.env"],
-      await knownOutputs(repo),
-    );
+    const tree = await snapshotSources(files, start, [".env", ".env.*", "*.env", "!.env.example"]);
     const work = { base: await createCommit(repo, tree, [], { subject: "The project as it is" }), tree };
     const userFiles = await listUserFiles(files, session.recipe, work.base);
     const agent = new AgentWorkspace(

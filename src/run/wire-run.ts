@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { createAgent } from "../agents/create.ts";
 import type { Agent } from "../agents/types.ts";
 import { type BrowserHost, createBrowserHost } from "../browser/browser-host.ts";
@@ -63,10 +62,7 @@ export async function wireRun(parts: RunParts): Promise<Ending> {
     metered(createAgent(agent.session, role), budget.maxCostUsd, () => spentUsd(history()) ?? 0);
   const generating = agentFor("generator");
   const progress = new RunProgress(branch, record, await identifyRecipe(branch, recipe), steps, history);
-  const secrets = new KnownSecrets(
-    session,
-    agent.userFiles.env.map((path) => join(branch.repo.root, path)),
-  );
+  const secrets = new KnownSecrets(session, branch.repo, agent.userFiles);
   const [{ hasWork, nextAttempt }, agentWork] = await Promise.all([
     progress.overview(),
     AgentWork.open(agent, branch, record),

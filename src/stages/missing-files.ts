@@ -4,11 +4,10 @@ import { isAbsolute, join, posix } from "node:path";
 import type { WorkDiff } from "../core/check.ts";
 import type { Fault } from "../core/errors.ts";
 import { relativePath, unlessMissing } from "../core/files.ts";
-import { pathMatcher } from "../core/globs.ts";
 import type { Finding } from "../core/outcome.ts";
 import { listSome } from "../core/text.ts";
-import { OUTPUT_FOLDER, TOOL_STATE } from "../frameworks/generated-files.ts";
-import { joinZ, splitZ } from "../git/repo.ts";
+import { isToolFile, OUTPUT_FOLDER } from "../frameworks/generated-files.ts";
+import { ignoredAmong } from "../git/repo.ts";
 import { type AgentWorkspace, leavesRepository } from "../workspace/agent-workspace.ts";
 import { INCLUDE_FILE, stampFiles } from "../workspace/user-files.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -16,7 +15,6 @@ import { readPackage } from "./assert/integrity/packages.ts";
 import { workingTree } from "./assert/project-files.ts";
 
 const MOST_COMPARED_BYTES = 2 ** 20;
-const isToolState = pathMatcher(TOOL_STATE.map((pattern) => `**/${pattern}`));
 const PACKAGE_SOURCE = /\.([cm]?[jt]sx?|json|css|sol)$/;
 
 /** Work in the agent's workspace that a clone of the commit would lack, whatever the checks make of it. */
@@ -111,12 +109,8 @@ export async function exposedFiles(workspace: Workspace, diff: WorkDiff): Promis
   const { files, userFiles } = workspace;
   const { repo } = files;
   if (!diff.changes.some(({ path }) => posix.basename(path) === ".gitignore")) return [];
-  const ignoredIn = async (cwd: string, paths: string[]): Promise<string[]> => {
-    const args = ["--no-literal-pathspecs", "check-ignore", "--no-index", "-z", "--stdin"];
-    return splitZ((await repo.tryGit(args, { cwd, input: joinZ(paths) })).stdout.toString());
-  };
-  const before = await ignoredIn(repo.root, [...userFiles.env, ...userFiles.included, ...userFiles.others]);
-  const after = new Set(await ignoredIn(files.root, before));
+  const before = await ignoredAmong(repo, [...userFiles.env, ...userFiles.included, ...userFiles.others]);
+  const after = new Set(await ignoredAmong(repo, before, files.root));
   return before.filter((path) => !after.has(path)).map(repo.toWorkspacePath);
 }
 
@@ -141,12 +135,12 @@ export async function explainByMissingFiles(
   const isMentioned = (path: string): boolean => {
     const { base, name } = posix.parse(path);
     // What tools make has the same stems as the sources that a compiler complains about.
-    return said.includes(OUTPUT_FOLDER.test(path) || isToolState(path) || name.length < 3 ? base : name);
+    return said.includes(OUTPUT_FOLDER.test(path) || isToolFile(path) || name.length < 3 ? base : name);
   };
   const written = [
     ...stampFiles(root, await agent.ignoredPaths([".yarn", "*.log", ".agents/skills", ".claude"])).keys(),
   ];
-  const missing = written.filter((path) => !isToolState(path) && isAbsent(path));
+  const missing = written.filter((path) => !isToolFile(path) && isAbsent(path));
   const edited = ranCode ? [...given, ...editedPackages(agent, check, said).filter(differs)] : [];
   const named = [...edited, ...written.filter(isMentioned).filter(differs)].map(repo.toWorkspacePath);
 
@@ -211,7 +205,7 @@ export function explainByUsersFiles(fault: Fault, check: Workspace): Fault {
     return files.length > 0 && files.length <= 3 ? files : [path];
   };
   const lacking = [...new Set([...linked.filter((path) => path.startsWith("../")), ...others.flatMap(itsFewFiles)])]
-    .filter((path) => !isToolState(path) && existsSync(join(repo.root, path)) && !existsSync(join(root, path)))
+    .filter((path) => !isToolFile(path) && existsSync(join(repo.root, path)) && !existsSync(join(root, path)))
     .sort((a, b) => isMentioned(b) - isMentioned(a))
     .map(repo.toWorkspacePath);
   if (lacking.length === 0) return fault;

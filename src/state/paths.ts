@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { readState, writeArtifact, writeState } from "../core/files.ts";
 import { NEVER_SOURCE } from "../frameworks/generated-files.ts";
 import type { Repo } from "../git/repo.ts";
-import { literalPattern } from "../git/work-tree.ts";
+import { treeOf } from "../git/trees.ts";
+import { literalPattern, type WorkTree } from "../git/work-tree.ts";
 
 /** Folders in the workspace that the harness fills. They are never committed, nor counted as changes. */
 const RUNTIME_FOLDERS = [".harness/runs", ".harness/runtime", ".harness/cache", ".harness/skills", ".skill-cache"];
@@ -42,6 +43,16 @@ const outputsFile = (repo: Repo): string => join(repo.stateDir, "outputs.json");
 /** Files that the project's commands write and that it forgot to ignore. They are treated as if it had not. */
 export async function knownOutputs(repo: Repo): Promise<Set<string>> {
   return new Set(await readState<string[]>(outputsFile(repo)));
+}
+
+/** The tree that a commit of these files on top of `base` would have. `leaveOut` are more ignore patterns. */
+export async function snapshotSources(
+  files: WorkTree,
+  base: string,
+  leaveOut: readonly string[] = [],
+): Promise<string> {
+  const { repo } = files;
+  return files.snapshot(await treeOf(repo, base), [...neverCommitted(repo), ...leaveOut], await knownOutputs(repo));
 }
 
 export async function rememberOutputs(repo: Repo, paths: readonly string[]): Promise<void> {

@@ -7,7 +7,7 @@ import { reapOrphans } from "../process/orphans.ts";
 import { journalOf, journalWriter, readJournal } from "./journal.ts";
 import { tryBranchLock } from "./lock.ts";
 import { processRegistryOf, runStateDirOf } from "./paths.ts";
-import { isRelease1Running, type Release1Record, returnHeldFiles, upgradeRun } from "./release-1.ts";
+import { type Release1Record, release1Run, returnHeldFiles, upgradeRun } from "./release-1.ts";
 import { findRecord, type RunRecord, saveRecord } from "./run-record.ts";
 
 /**
@@ -20,7 +20,7 @@ export async function recover(repo: Repo, emit: Emit): Promise<void> {
     reapOrphans(processRegistryOf(repo.stateDir)),
     removeDeadIndexLock(repo),
   ]);
-  if (await isRelease1Running(repo)) return;
+  if (await release1Run(repo)) return;
   await returnHeldFiles(repo);
 
   if (!name?.startsWith("harness/") || unfinishedOperation(repo)) return;
@@ -30,7 +30,6 @@ export async function recover(repo: Repo, emit: Emit): Promise<void> {
     const found = await findRecord<RunRecord | Release1Record>(repo.stateDir, name);
     const record = found?.v === 1 ? await upgradeRun(repo, found, emit) : found;
     const branch = new RunBranch(repo, name, record?.leftovers);
-    await branch.catchUp();
     if (record?.unfinished) await closeIfCommitted(branch, record);
   } finally {
     await lock.release();

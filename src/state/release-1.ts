@@ -11,12 +11,11 @@ import { applyChanges, diffTrees, revertPaths, treeOf } from "../git/trees.ts";
 import { copyIndex, WorkTree } from "../git/work-tree.ts";
 import { isOurs } from "../skills/folders.ts";
 import { journalOf, readJournal } from "./journal.ts";
-import { lockHolders } from "./lock.ts";
-import { knownOutputs, neverCommitted, runDirOf, runStateDirOf } from "./paths.ts";
+import { type LockHolder, lockHolders } from "./lock.ts";
+import { runDirOf, runStateDirOf, snapshotSources } from "./paths.ts";
 import { type RunRecord, saveRecord, type UnfinishedAttempt } from "./run-record.ts";
 
-export interface Release1Record
-  extends Pick<RunRecord, "runId" | "branch" | "baseBranch" | "baseSha" | "baselinePassed"> {
+export interface Release1Record extends Pick<RunRecord, "runId" | "branch" | "baseBranch" | "baseSha"> {
   v: 1;
   /** It was killed. */
   active: boolean;
@@ -37,8 +36,8 @@ interface Saved {
 
 const AGENT_EMAIL = "agent@hedera-harness.invalid";
 
-export async function isRelease1Running(repo: Repo): Promise<boolean> {
-  return (await lockHolders(join(dirname(repo.stateDir), "lock"))).length > 0;
+export async function release1Run(repo: Repo): Promise<LockHolder | undefined> {
+  return (await lockHolders(join(dirname(repo.stateDir), "lock")))[0];
 }
 
 async function putBack(path: string, { base64, mode = 0o644, target }: Saved): Promise<void> {
@@ -67,11 +66,10 @@ export async function returnHeldFiles({ stateDir, root, workspace }: Repo): Prom
 
 /** What the agent left in the checkout becomes the run's unfinished work. The checkout is on the run's branch. */
 export async function upgradeRun(repo: Repo, old: Release1Record, emit: Emit): Promise<RunRecord> {
-  const { runId, branch, baseBranch, baseSha, baselinePassed, active, shelved, unfinished } = old;
+  const { runId, branch, baseBranch, baseSha, active, shelved, unfinished } = old;
   const runStateDir = runStateDirOf(repo.stateDir, runId);
   const files = new WorkTree(repo, repo.root, join(runStateDir, "index"));
-  const snapshot = async (): Promise<string> =>
-    files.snapshot(await treeOf(repo, "HEAD"), neverCommitted(repo), await knownOutputs(repo));
+  const snapshot = (): Promise<string> => snapshotSources(files, "HEAD");
   await copyIndex(join(repo.gitDir, "index"), files.index).catch(ifMissing);
 
   if (shelved) {
@@ -89,7 +87,8 @@ export async function upgradeRun(repo: Repo, old: Release1Record, emit: Emit): P
   const tree = await revertPaths(repo, await snapshot(), base, isUsers);
   const hasWork = tree !== (await treeOf(repo, base));
   const record: RunRecord = {
-    ...{ v: 2, runId, branch, baseBranch, baseSha, baselinePassed },
+    // Its baseline ran among the user's ignored files, and must show whether it can do without them.
+    ...{ v: 2, runId, branch, baseBranch, baseSha, baselinePassed: false },
     // With no work left, the user has stashed or discarded it, and the agent must do it again.
     unfinished: unfinished && (hasWork || base !== unfinished.anchor) ? unfinished : undefined,
     ...(hasWork && { work: { base, tree }, leftovers: tree }),

@@ -34,8 +34,8 @@ export interface RunRecord {
   baseBranch: string;
   baseSha: string;
   baselinePassed: boolean;
-  /** The baseline's commands that no check repeats and that leave files, which the checks may need. */
-  setupCommands?: string[];
+  /** For each command line of the baseline that no check repeats: whether it leaves files, which the checks may need. */
+  leavesFiles?: Record<string, boolean>;
   unfinished?: UnfinishedAttempt;
   /** The folder of the run's two workspaces. After the project is copied or moved, the work is fetched from there. */
   workspaces?: string;

@@ -1,14 +1,14 @@
 import { constants, existsSync, lstatSync, readlinkSync } from "node:fs";
 import { cp, mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { isOverlayFile, OVERLAY_FILES } from "../agents/overlay.ts";
+import { isOverlayFile, removeOverlay, wasOverlaid } from "../agents/overlay.ts";
 import { isInside, readText } from "../core/files.ts";
 import { listSome } from "../core/text.ts";
 import { PACKAGE_FILES, TOOL_STATE } from "../frameworks/generated-files.ts";
 import { resolveRevision } from "../git/repo.ts";
-import { revertPaths, treeOf } from "../git/trees.ts";
+import { revertPaths } from "../git/trees.ts";
 import { literalPattern, WorkTree } from "../git/work-tree.ts";
-import { ignoreFolder, knownOutputs, neverCommitted } from "../state/paths.ts";
+import { ignoreFolder, snapshotSources } from "../state/paths.ts";
 import type { RunRecord, Work } from "../state/run-record.ts";
 import { checkOutSubmodules, writeGitDir } from "./clone.ts";
 import { readSlot, removeFolder, type SlotState, saveSlot } from "./pool.ts";
@@ -61,12 +61,8 @@ export class AgentWorkspace extends Workspace {
       if (!base || !existsSync(root) || !(await resolveRevision(repo, base))) continue;
       const files = new WorkTree(repo, root, folder === slot ? this.files.index : join(session.runStateDir, "index"));
       if (folder !== slot) await rm(files.index, { force: true });
-      const tree = await files.snapshot(
-        await treeOf(repo, base),
-        [...neverCommitted(repo), ...placed],
-        await knownOutputs(repo),
-      );
-      return { base, tree: await revertPaths(repo, tree, base, isOverlayFile) };
+      const tree = await snapshotSources(files, base, placed);
+      return { base, tree: wasOverlaid(session) ? await revertPaths(repo, tree, base, isOverlayFile) : tree };
     }
     const objects = await Promise.all(Object.values(record.work ?? {}).map((id) => resolveRevision(repo, id)));
     return objects.includes(undefined) ? undefined : record.work;
@@ -87,6 +83,7 @@ export class AgentWorkspace extends Workspace {
     if (!current || (refreshed?.base === current.base && refreshed.tree === current.tree)) return;
     await this.readEntries(current.tree);
     await writeGitDir(this.files, { branch, head: current.base, keepHistory, withOrigin: false });
+    if (this.isReady) await this.leaveOut(userFiles.env.map(repo.toWorkspacePath));
     const handed = session.recipe.workspace.agentEnv.filter((name) => !session.recipe.secretNames.includes(name));
     const rewrite = (file: string): string | undefined => (isEnvFile(file) ? withoutSecrets(file, handed) : undefined);
     for (const path of [...placedPaths(userFiles), ...(this.isReady ? [] : userFiles.outside)]) {
@@ -105,8 +102,7 @@ export class AgentWorkspace extends Workspace {
     const isOurs = reserves && earlier?.branch === branch && earlier.root === root && existsSync(root);
     this.state.packagesSince = earlier?.packagesSince;
     if (!isOurs) await saveSlot(slot, { ...this.state, branch: undefined });
-    // A crash may have left the files that the Cursor driver writes.
-    for (const path of OVERLAY_FILES) await rm(join(this.session.workspace, path), { force: true });
+    await removeOverlay(this.session);
     await this.checkOutFiles(work.tree, !isOurs);
     this.wasCleaned = !isOurs;
     this.current = work;
@@ -135,10 +131,8 @@ export class AgentWorkspace extends Workspace {
 
   /** The files as a tree on top of `base`. Nothing that the agent did to its own `.git` has a part in it. */
   async snapshot(base: string): Promise<string> {
-    const { repo } = this.parts;
-    const leaveOut = [...neverCommitted(repo), ...this.state.placed];
     this.current = this.refreshed = undefined;
-    const tree = await this.files.snapshot(await treeOf(repo, base), leaveOut, await knownOutputs(repo));
+    const tree = await snapshotSources(this.files, base, this.state.placed);
     this.current = { base, tree };
     return tree;
   }
@@ -169,8 +163,11 @@ export class AgentWorkspace extends Workspace {
 
   /** Keeps more of the harness's files, given relative to the project, out of every commit. */
   async leaveOut(paths: readonly string[]): Promise<void> {
-    const patterns = paths.map((path) => literalPattern(this.parts.repo.toRepoPath(path)));
-    if (paths.length > 0) await this.save({ placed: [...new Set([...this.state.placed, ...patterns])] });
+    const { placed } = this.state;
+    const added = paths
+      .map((path) => literalPattern(this.parts.repo.toRepoPath(path)))
+      .filter((each) => !placed.includes(each));
+    if (added.length > 0) await this.save({ placed: [...placed, ...added] });
   }
 
   /** Runs an install, and remembers which ignored files it made, since those are not the agent's. */

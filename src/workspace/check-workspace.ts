@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { writeArtifact } from "../core/files.ts";
 import { BUILD_CACHES, OUTPUT_FOLDER } from "../frameworks/generated-files.ts";
 import { createCommit } from "../git/commits.ts";
 import { diffTrees, treeOf } from "../git/trees.ts";
-import { knownOutputs, neverCommitted, rememberOutputs } from "../state/paths.ts";
+import { rememberOutputs, snapshotSources } from "../state/paths.ts";
 import { checkOutSubmodules, writeGitDir } from "./clone.ts";
 import { mirror, placedPaths, placedPatterns, stampFiles } from "./user-files.ts";
 import { Workspace, type WorkspaceParts } from "./workspace.ts";
@@ -47,8 +49,7 @@ export class CheckWorkspace extends Workspace {
   /** The tree as commands have left it since `tree` was checked out, less the build results that they added. */
   async snapshot(tree: string): Promise<string> {
     const { repo, userFiles } = this.parts;
-    const leaveOut = [...neverCommitted(repo), ...placedPatterns(userFiles)];
-    const now = await this.files.snapshot(tree, leaveOut, await knownOutputs(repo));
+    const now = await snapshotSources(this.files, tree, placedPatterns(userFiles));
     const outputs = (await diffTrees(repo, tree, now))
       .filter(({ status, path }) => status === "added" && OUTPUT_FOLDER.test(path))
       .map(({ path }) => path);
@@ -68,6 +69,26 @@ export class CheckWorkspace extends Workspace {
     return JSON.stringify([
       ...stampFiles(this.files.root, [...this.userFiles.env, ...builds, ...(await this.ignoredPaths())]),
     ]);
+  }
+
+  /** Call it before a command. The result says whether that left files, among the packages too, as `prisma generate` does. */
+  async watchWrites(): Promise<() => Promise<boolean>> {
+    const { supervisor, signal } = this.session;
+    const { root } = this.files;
+    const [before, marker] = await Promise.all([
+      this.generatedFiles(),
+      writeArtifact(join(this.slot, "check.time"), ""),
+    ]);
+    return async () => {
+      if (before !== (await this.generatedFiles())) return true;
+      const packages = this.packageFolders()
+        .map((folder) => join(root, folder, "node_modules"))
+        .filter(existsSync);
+      const caches = ["(", "-name", ".cache", "-o", "-name", ".vite*", "-o", "-name", ".tmp", ")", "-prune"];
+      const command = { file: "find", args: [...packages, ...caches, "-o", "-type", "f", "-newer", marker, "-print"] };
+      const found = packages.length > 0 ? await supervisor.start({ command, cwd: root, signal }).result : undefined;
+      return found !== undefined && (!found.ok || found.stdout !== "");
+    };
   }
 
   /** Puts back the user's check files that git ignores, which a command may have written to. */

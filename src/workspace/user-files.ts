@@ -29,7 +29,8 @@ import { neverCommitted } from "../state/paths.ts";
 export const INCLUDE_FILE = ".worktreeinclude";
 
 export const isEnvFile = (path: string): boolean =>
-  /(^|\/)(\.env(\.[^/]*)?|[^/]+\.env|\.dev\.vars)$/.test(path) && !/\.([cm]?[jt]s|json|md)$/.test(path);
+  /(^|\/)(\.env(\.[^/]*)?|[^/]+\.env|\.dev\.vars)$/.test(path) &&
+  !/\.([cm]?[jt]s|json|md|example|sample|template)$/.test(path);
 
 /** The user's files that git does not carry and that the workspaces get all the same. Paths are the repository's. */
 export interface UserFiles {
@@ -52,15 +53,24 @@ export function checkFileTest(repo: Repo, recipe: Pick<Recipe, "files">): (path:
   return (path) => `${path}/`.startsWith(folder) || files.has(path);
 }
 
+/** The untracked env files, except in a folder that is itself ignored. */
+export async function listEnvFiles(checkout: WorkTree): Promise<string[]> {
+  // A later pattern outranks the project's rules for these names. `.env` may also be a Python environment's folder.
+  const names = ["!.env", "!.env.*", "!*.env", "!.dev.vars"];
+  const paths = await checkout.untracked(["--exclude-standard"], [...neverCommitted(checkout.repo), ...names, ".env/"]);
+  return paths.filter(isEnvFile);
+}
+
 /** `checkout` is the user's, and `commit` has the files that git carries. */
 export async function listUserFiles(checkout: WorkTree, recipe: Recipe, commit: string): Promise<UserFiles> {
   const { repo } = checkout;
   const never = neverCommitted(repo);
   const isInRepo = (path: string): boolean => !path.startsWith("../") && !isAbsolute(path);
   const checkPaths = [".harness", ...recipe.files].map(repo.toRepoPath).filter(isInRepo);
-  const [untracked, uncommitted] = await Promise.all([
+  const [untracked, uncommitted, env] = await Promise.all([
     checkout.untracked(["--directory", "--no-empty-directory"], never),
     checkout.untracked([], never, checkPaths),
+    listEnvFiles(checkout),
   ]);
 
   // The checkout may be behind the run, which has already committed its set-up.
@@ -80,7 +90,6 @@ export async function listUserFiles(checkout: WorkTree, recipe: Recipe, commit: 
     flags.length > 0 && untracked.length > 0
       ? await checkout.untracked(["--ignored", "--directory", ...flags], [], untracked)
       : [];
-  const env = untracked.filter(isEnvFile);
   const carried = new Set([...uncommitted, ...env, ...included]);
   const harnessFolder = `${repo.toRepoPath(".harness")}/`;
   return {

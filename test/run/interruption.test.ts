@@ -16,7 +16,7 @@ test.each(["SIGINT", "SIGKILL"])(
   "%s during GENERATE keeps the work, undoes check edits and leaves no process",
   async (signal) => {
     const partial = {
-      write: { "src/half.js": "1", ".harness/spec.yaml": "broken: [" },
+      write: { "src/half.js": "1", ".cursor/mcp.json": "{}", ".harness/spec.yaml": "broken: [" },
       sh: "git add -A && git commit -qm wip",
       hang: true,
     };
@@ -27,7 +27,11 @@ test.each(["SIGINT", "SIGKILL"])(
     const result = await project.cli(["run", "--json"]);
     expect([result.code, isAlive(pid)]).toEqual([0, false]);
     expect(subjects(project)).toEqual(["harness: run attempt 1 passed"]);
-    expect(project.git("show", "--name-only", "--format=", "HEAD").split("\n")).toEqual(["src/half.js", "src/tide.js"]);
+    expect(project.git("show", "--name-only", "--format=", "HEAD").split("\n")).toEqual([
+      ".cursor/mcp.json",
+      "src/half.js",
+      "src/tide.js",
+    ]);
     expect(project.calls()[1].prompt).toContain("carrying on");
     expect(notices(result, "undone")[0].message).toContain(".harness/spec.yaml");
   },

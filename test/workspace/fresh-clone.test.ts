@@ -200,6 +200,68 @@ describe("what earlier commands left", () => {
   });
 });
 
+describe("what an install or the baseline makes", () => {
+  test("a local package that the install copies is copied again when it changes", async () => {
+    const project = checkedProject({
+      baseline: { install: `${NPM_INSTALL} --install-links` },
+      files: {
+        "package.json": { name: "app", dependencies: { lib: "file:lib" } },
+        "lib/package.json": { name: "lib", version: "1.0.0" },
+        "lib/index.js": "",
+      },
+      turns: [{ write: { "src/tide.js": 'require("lib");', "lib/index.js": 'throw new Error("low water");' } }],
+    });
+    expect(wordsOf((await expectFindings(project)).open)).toContain("low water");
+  });
+
+  test("what a dependency's install script wrote into the project is there for every candidate", async () => {
+    const postinstall = 'mkdir -p "$INIT_CWD/public" && echo > "$INIT_CWD/public/worker.js"';
+    const project = checkedProject({
+      ignore: ["public"],
+      baseline: { install: NPM_INSTALL },
+      files: {
+        "package.json": {
+          name: "app",
+          dependencies: { worker: "file:worker.tgz" },
+          scripts: { postinstall: "mkdir -p public && cp schema/* public" },
+        },
+        "schema/port.js": "",
+        "../package/package.json": { name: "worker", version: "1.0.0", scripts: { postinstall } },
+      },
+      setUp: `tar -czf worker.tgz -C .. package; ${NPM_INSTALL}`,
+      check: "node public/worker.js && node public/harbour.js && test ! -e public/port.js",
+      turns: [{ sh: "mv schema/port.js schema/harbour.js" }],
+    });
+    await expectPass(project);
+  });
+
+  test("a baseline command that writes among the packages runs again, after what it followed, in a clone too", async () => {
+    const project = checkedProject({
+      ignore: ["dist"],
+      files: { schema: "port" },
+      baseline: {
+        install: "mkdir -p node_modules",
+        test: "mkdir -p dist; cp schema dist",
+        client: "mkdir -p node_modules/.client && cp dist/schema node_modules/.client",
+        unrelated: "test ! -e src",
+      },
+      turns: [{ write: { ...FEATURE.write, schema: "harbour" } }],
+    });
+    const commands = [
+      { name: "test", command: "mkdir -p dist; cp schema dist" },
+      { name: "uses", command: "cmp schema node_modules/.client/schema" },
+    ];
+    project.commit({ ".harness/validators/yarn.json": { commands } });
+    await expectPass(project);
+
+    project.git("clone", "-q", ".", "../clone");
+    project.dir = join(project.outside, "clone");
+    project.commit({ ".harness/spec.yaml": project.read(".harness/spec.yaml").replace("test ! -e src", '"true"') });
+    await expectPass(project);
+    expect(project.calls()).toHaveLength(1);
+  });
+});
+
 describe("an agent that builds to check its work", () => {
   test.each([
     ["incremental tsc", `node "$TSC" --incremental --tsBuildInfoFile app.tsbuildinfo --outDir lib --lib es5 tide.ts`],

@@ -223,6 +223,29 @@ describe("the user's ignored files", () => {
   });
 });
 
+describe("env files and secrets", () => {
+  test("one in a folder that git has nothing of, and one made during the run, both reach the checks", async () => {
+    const files = { ...checks({ name: "env", command: "cat config/.env .env.local" }), "config/.env": "A=1\n" };
+    const project = usersProject({ files });
+    const run = await runUntil(project, "GENERATE", ["--max-attempts", "1"]);
+    project.write({ ".env.local": "B=2\n" });
+    expectPass(await run.finish());
+  });
+
+  test("a secret that a check writes into a source file does not reach the agent", async () => {
+    const token = secret();
+    const project = usersProject({
+      files: {
+        ...checks({ name: "config", command: "test -e fixed || cp .env config.js" }),
+        ".env": `API_TOKEN=${token}\n`,
+      },
+      turns: [GOOD, { sh: 'cp -R . "$OUTSIDE/seen"; touch fixed' }],
+    });
+    expectPass(await project.cli(RUN));
+    expect(JSON.stringify(contentsOf(filesBelow(join(project.outside, "seen"))))).not.toContain(token);
+  });
+});
+
 describe("side by side", () => {
   test("the user's dev server on the app's port sees no unfinished work, and is not graded or stopped", async () => {
     const app = await webApp({ smoke: { routes: [{ path: "/", expect: { visibleText: ["High tide"] } }] } });
@@ -250,6 +273,18 @@ describe("side by side", () => {
 
     expect(project.git("show", `${expectPass(await run.finish()).commit}:src/tide.js`)).toBe("// high");
     expect([project.calls().length, project.read("src/tide.js")]).toEqual([1, "// low\n"]);
+  });
+
+  test("two validations of an app that insists on its port take turns", async () => {
+    const app = await webApp();
+    const { port } = new URL(app.files[".harness/validators/smoke.yaml"].server.url);
+    app.files["server.cjs"] = app.files["server.cjs"].replace("process.env.PORT ?? 0", port);
+    const project = usersProject({ ...app, files: { ...app.files, ...GOOD.write } });
+    project.git("clone", "-q", ".", "../clone");
+    const results = await Promise.all(
+      [project.dir, join(project.outside, "clone")].map((cwd) => project.cli(["validate"], { cwd })),
+    );
+    expect(results.map(({ code }) => code)).toEqual([0, 0]);
   });
 
   test("two features run at once, status lists both, and a second run of either is refused", async () => {

@@ -4,7 +4,7 @@ import type { Emit } from "../../core/events.ts";
 import { ifMissing, writeArtifact } from "../../core/files.ts";
 import { count, oneLine } from "../../core/text.ts";
 import { trailerValue } from "../../git/commits.ts";
-import { type Repo, splitZ } from "../../git/repo.ts";
+import { ignoredAmong, type Repo, splitZ } from "../../git/repo.ts";
 import type { RunBranch } from "../../git/run-branch.ts";
 import type { GovernanceConfig } from "../../recipe/schema/governance.ts";
 import { decisionsIn } from "../gates/decisions.ts";
@@ -24,7 +24,7 @@ const section = (title: string, items: string[]): string[] =>
 type Reader = (path: string) => Promise<string | undefined>;
 
 const isIgnored = async (repo: Repo, path: string): Promise<boolean> =>
-  (await repo.tryGit(["--no-literal-pathspecs", "check-ignore", "-q", "--", repo.toRepoPath(path)])).ok;
+  (await ignoredAmong(repo, [repo.toRepoPath(path)])).length > 0;
 
 /** Some projects keep .planning out of git, and then the user's checkout is the only place that has it. */
 function readerOf(repo: Repo, tip: string): Reader {

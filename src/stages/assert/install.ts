@@ -8,8 +8,9 @@ import { sha256 } from "../../core/text.ts";
 import { shellWord } from "../../recipe/project.ts";
 import type { Command } from "../../recipe/types.ts";
 import { invocationOf } from "./integrity/invocations.ts";
-import { isManifest, packagesOf } from "./integrity/packages.ts";
+import { isManifest, packagesOf, readPackage } from "./integrity/packages.ts";
 import { type Reach, reachOf } from "./integrity/reach.ts";
+import { forgetPackageOutput, restorePackageOutput } from "./package-output.ts";
 import { listFiles, statOf, type Tree, workingTree } from "./project-files.ts";
 
 /** What decides the result of an install, in each package's folder. They count even where git ignores them. */
@@ -45,9 +46,15 @@ interface InstallRecord {
   cleaning?: string;
 }
 
+export interface InstallPlan {
+  line: string;
+  /** Present if it installs packages in a workspace that gets cleaned: the line that runs the project's own scripts. */
+  ownScripts?: string;
+}
+
 interface Cleaning {
   id: string;
-  /** A hash of the patches and scripts that an install applies. */
+  /** A hash of the project's files from which an install makes or changes packages. */
   edits: string;
 }
 
@@ -56,26 +63,29 @@ const recordFile = ({ installsDir }: Session, { command }: Command): string =>
 const cleaningFile = ({ installsDir }: Session): string => join(installsDir, "cleaning.json");
 
 /**
- * The command line that brings the install up to date, if it is not. After a cleaning, what the project's own install
+ * What brings the install up to date, if it is not. After a cleaning, what the project's own install
  * scripts generate is gone. A package manager may skip those scripts when no package has changed, so they are run by name.
  */
-export async function installLine(session: Session, command: Command): Promise<string | undefined> {
+export async function planInstall(session: Session, command: Command): Promise<InstallPlan | undefined> {
   const [saved, cleaning] = await Promise.all([
     readState<InstallRecord>(recordFile(session, command)),
     readState<Cleaning>(cleaningFile(session)),
   ]);
   const project = await surveyInstall(session, command);
   const hasPackages = saved?.fingerprint === fingerprint(session, project);
-  if (saved?.cleaning === cleaning?.id) return hasPackages ? undefined : command.command;
-  if (!onlyInstalls(command.command)) return command.command;
+  const wasCleaned = saved?.cleaning !== cleaning?.id;
+  if (hasPackages && !wasCleaned) return undefined;
+  if (!cleaning || !onlyInstalls(command.command)) return { line: command.command };
 
-  const manager = programName(simpleCommands(command.command)?.[0]?.[0] ?? "");
-  const scripts = lifecycleLines(manager, command.command, project);
-  if (hasPackages) return scripts.join(" && ") || undefined;
-  const runsThemItself =
-    manager === "npm" || !project.dirs.some((dir) => statOf(session.workspace, `${dir}/node_modules`));
-  return [command.command, ...(runsThemItself ? [] : scripts)].join(" && ");
+  const manager = managerOf(command);
+  const ownScripts = lifecycleLines(manager, command.command, project).join(" && ");
+  if (hasPackages) return ownScripts ? { line: ownScripts } : undefined;
+  const isWarm = project.dirs.some((dir) => statOf(session.workspace, `${dir}/node_modules`));
+  const maySkipThem = wasCleaned && isWarm && manager !== "npm" && ownScripts;
+  return { line: maySkipThem ? `${command.command} && ${ownScripts}` : command.command, ownScripts };
 }
+
+const managerOf = ({ command }: Command): string => programName(simpleCommands(command)?.[0]?.[0] ?? "");
 
 /** Call it with `false` before an install too: one that is cut short leaves its output in doubt. */
 export async function recordInstall(session: Session, command: Command, installed: boolean): Promise<void> {
@@ -86,18 +96,24 @@ export async function recordInstall(session: Session, command: Command, installe
 
 /**
  * Notes that the workspace has lost its generated files. No install takes back what an earlier patch or script did to
- * a package, so `removePackages` is called when one of those has changed.
+ * a package, or copies a local package anew, so `removePackages` is called when one of those has changed.
  */
 export async function noteCleaning(session: Session, removePackages?: () => Promise<void>): Promise<void> {
   const { recipe, workspace } = session;
   const hash = createHash("sha256");
   for (const command of removePackages ? recipe.baseline.filter(isInstall) : []) {
-    const { reach, files } = await surveyInstall(session, command);
+    const project = await surveyInstall(session, command);
+    const { reach, files } = project;
+    const copied = copiedFolders(command, project);
+    const inputs = files.filter((file) => /\.(patch|prisma)$/.test(file) || copied.some((dir) => file.startsWith(dir)));
     hash.update(JSON.stringify([...reach.scripts.values()].flatMap(({ body }) => body ?? [])));
-    hashFiles(hash, workspace, [...files.filter((file) => file.endsWith(".patch")), ...reach.files.keys()]);
+    hashFiles(hash, workspace, [...inputs, ...reach.files.keys()]);
   }
   const edits = hash.digest("hex");
-  if (edits !== (await readState<Cleaning>(cleaningFile(session)))?.edits) await removePackages?.();
+  if (edits !== (await readState<Cleaning>(cleaningFile(session)))?.edits) {
+    await Promise.all([removePackages?.(), forgetPackageOutput(session)]);
+  }
+  await restorePackageOutput(session);
   await writeState(cleaningFile(session), { id: crypto.randomUUID(), edits } satisfies Cleaning);
 }
 
@@ -129,6 +145,16 @@ function lifecycleLines(manager: string, line: string, { tree, reach }: InstallS
   return [...reach.scripts.values()]
     .filter(({ script, body }) => body && names.includes(script))
     .map(({ owner, script }) => `${manager} ${dirOption} ${shellWord(owner.dir)} run ${script}`);
+}
+
+/** The folders of `file:` dependencies, unless they are linked, as npm does by default. */
+function copiedFolders(command: Command, { tree, dirs }: InstallSurvey): string[] {
+  if (managerOf(command) === "npm" && !`${command.command} ${tree(".npmrc")}`.includes("install-links")) return [];
+  return dirs.flatMap((dir) => {
+    const { dependencies, devDependencies } = readPackage(tree, dir) ?? {};
+    const ranges = Object.values({ ...dependencies, ...devDependencies }).filter((range) => range.startsWith("file:"));
+    return ranges.map((range) => posix.join(dir, range.slice("file:".length), "/"));
+  });
 }
 
 function hashFiles(hash: Hash, workspace: string, paths: readonly string[]): void {

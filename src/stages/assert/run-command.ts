@@ -6,7 +6,8 @@ import { oneLine, slugify } from "../../core/text.ts";
 import type { ProcessResult } from "../../process/types.ts";
 import type { Command } from "../../recipe/types.ts";
 import { recordDuration } from "./durations.ts";
-import { installLine, isInstall, recordInstall } from "./install.ts";
+import { isInstall, planInstall, recordInstall } from "./install.ts";
+import { ignoredPathsIn, savePackageOutput } from "./package-output.ts";
 
 export interface CommandOptions {
   phase: EventOf<"command.finished">["phase"];
@@ -31,8 +32,10 @@ export async function runCommand(
   { phase, env, attempt, label: prefix = phase }: CommandOptions & { attempt: number },
 ): Promise<"passed" | "up-to-date" | CommandFailure> {
   const installs = phase !== "deploy" && isInstall(command);
-  const line = installs ? await installLine(session, command) : command.command;
-  if (line === undefined) return "up-to-date";
+  const plan = installs ? await planInstall(session, command) : { line: command.command };
+  if (!plan) return "up-to-date";
+  const { line, ownScripts } = plan;
+  const before = ownScripts === undefined ? [] : await ignoredPathsIn(session);
   if (installs) await recordInstall(session, command, false);
 
   const label = [prefix, slugify(command.name, "command"), ...(attempt > 0 ? ["attempt", attempt] : [])].join("-");
@@ -61,6 +64,7 @@ export async function runCommand(
   const printed = line.startsWith(command.command) ? awaited.problem() : undefined;
   const problem = result.ok ? printed : endingOf(result, command);
   if (problem) return { problem, result, log };
+  if (ownScripts !== undefined) await savePackageOutput(session, before, ownScripts);
   if (installs) await recordInstall(session, command, true);
   return "passed";
 }
