@@ -6,7 +6,7 @@ import { sha256 } from "../../core/text.ts";
 import type { Repo } from "../../git/repo.ts";
 import type { RunBranch } from "../../git/run-branch.ts";
 import { type History, workCommit } from "../history.ts";
-import { findClashes, isSame, versionAt } from "./clashes.ts";
+import { type Clash, findClashes, isSame, versionAt } from "./clashes.ts";
 
 /** A declared artifact that both this run and someone else have changed. An absent version is a deletion. */
 export interface Conflict {
@@ -20,14 +20,23 @@ export interface Conflict {
 
 const MOST_DIFF_LINES = 40;
 
-/** The first clash that nobody has settled. */
+/** Release 1 found some clashes in the reflog. For a run that it paused on one, the gate says what that was. */
+function clashShownBy({ id, title, lines }: Gate, { tip }: History): (Clash & { id: string })[] {
+  const path = /^Conflict: (.+) changed under the run$/.exec(title)?.[1];
+  const theirs = /^theirs, from commit (\w+):/.exec(lines[1] ?? "")?.[1];
+  return path && theirs ? [{ id, path, ours: tip, theirs }] : [];
+}
+
+/** The first clash that nobody has settled. `shown` are the gates that the run has opened. */
 export async function findConflict(
   repo: Repo,
   history: History,
   isArtifact: (path: string) => boolean,
+  shown: readonly Gate[],
 ): Promise<Conflict | undefined> {
   const settled = new Set(history.commits.map(({ trailers }) => trailers.Record));
-  for (const { path, ...commits } of await findClashes(repo, history, isArtifact)) {
+  const found = await findClashes(repo, history, isArtifact);
+  for (const { path, ...commits } of [...found, ...shown.flatMap((gate) => clashShownBy(gate, history))]) {
     const [ours, theirs] = await Promise.all([
       versionAt(repo, commits.ours, path),
       versionAt(repo, commits.theirs, path),
@@ -35,6 +44,7 @@ export async function findConflict(
     // A commit on the run branch is a new event each time. Any other version is settled once, wherever it turns up.
     const occasion = commits.isLaterCommit ? commits.theirs : sha256(theirs ?? "");
     const id = `conflict-${sha256(`${path} ${occasion}`).slice(0, 8)}`;
+    if ("id" in commits && commits.id !== id) continue;
     if (!isSame(ours, theirs) && !settled.has(id)) return { id, path, ours, theirs, source: commits.theirs };
   }
   return undefined;

@@ -4,6 +4,7 @@ import type { Session } from "../../core/session.ts";
 import type { Repo } from "../../git/repo.ts";
 import type { RunBranch } from "../../git/run-branch.ts";
 import { deliveryOf } from "../../git/step-history.ts";
+import { journalOf, readJournal } from "../../state/journal.ts";
 import { conflictGate, findConflict, resolveConflict } from "../artifacts/conflicts.ts";
 import { finishPlan } from "../artifacts/finish.ts";
 import { artifactMatcher } from "../artifacts/templates.ts";
@@ -30,7 +31,10 @@ type Assessment = Exclude<GateAnswer, { kind: "pause" }> | { kind: "open"; open:
 async function assessConflicts(governed: Governed, history: History, step: string): Promise<Assessment | undefined> {
   const { session, branch } = governed;
   const { artifacts } = session.recipe.governance;
-  const conflict = artifacts.length > 0 && (await findConflict(branch.repo, history, artifactMatcher(artifacts)));
+  if (artifacts.length === 0) return undefined;
+  const events = await readJournal(journalOf(session.runStateDir));
+  const shown = events.flatMap((event) => (event.type === "gate.opened" ? [event.gate] : []));
+  const conflict = await findConflict(branch.repo, history, artifactMatcher(artifacts), shown);
   if (!conflict) return undefined;
   const decision = decisionOn(history, conflict.id);
   if (decision?.kind !== "approve") {
