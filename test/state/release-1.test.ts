@@ -91,6 +91,15 @@ test("a paused gate can be approved, and the run goes on with the next task", as
   expect(project.git("show", "HEAD:published.md")).toBe("Tides");
 });
 
+test("a gate that asks whose version of a file stays can be answered", async () => {
+  const project = openSample("paused-on-conflict");
+  expect((await project.cli(["status"])).stdout).toMatch(/paused.*report\.md/s);
+  expect((await project.cli(["approve", "--choose", "theirs"])).code).toBe(0);
+
+  await runToPass(project);
+  expect([project.calls().length, project.git("show", "HEAD:report.md")]).toEqual([0, "theirs"]);
+});
+
 test("a recorded proof replays, and a passed run passes again with no attempt", async () => {
   const project = openSample("passed");
   const passed = project.git("rev-parse", "HEAD");
