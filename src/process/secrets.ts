@@ -68,7 +68,8 @@ const SENSITIVE_NAME =
 const BROWSER_NAME = /^(NEXT_PUBLIC|NUXT_PUBLIC|EXPO_PUBLIC|PUBLIC|VITE|REACT_APP)_/;
 /** A switch, a Hedera id or an EVM address. */
 const IDENTIFIER = /^(true|false|\d+\.\d+\.\d+|0x[0-9a-f]{40})$/i;
-const WORD = /^([a-z]{0,16}|[A-Z][a-z]{0,15}|[A-Z]{0,16}|v?\d{1,8}|[a-z]{1,10}\d{1,2})$/;
+/** In a script without case, twelve characters may be a recovery phrase. */
+const WORD = /^(\p{Lu}?\p{Ll}{0,16}|\p{Lu}{0,16}|[\p{Lo}\p{Lm}]{1,11}|v?\d{1,8}|[a-z]{1,10}\d{1,2})$/u;
 
 /** Whether an env file's value is plainly no secret. In doubt it is one. */
 export function isPublicSetting(name: string, value: string): boolean {

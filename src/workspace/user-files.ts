@@ -81,7 +81,7 @@ export async function listUserFiles(checkout: WorkTree, recipe: Recipe, commit: 
   const patterns = recipe.workspace.include.map((pattern) =>
     /\/./.test(pattern) ? `/${repo.toRepoPath(pattern.replace(/^\//, ""))}` : pattern,
   );
-  const listed = (await readText(join(repo.root, INCLUDE_FILE)))?.split(/\r?\n/) ?? [];
+  const listed = (await readText(join(repo.root, INCLUDE_FILE)))?.split(/[\r\n]/) ?? [];
   const rules = [...listed.map((line) => line.trim()).filter((line) => /^[^#]/.test(line)), ...patterns];
   const isOutside = (pattern: string): boolean => /^\/?\.\.\//.test(pattern);
   const flags = rules.filter((rule) => !isOutside(rule)).map((rule) => `--exclude=${rule}`);

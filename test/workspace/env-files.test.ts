@@ -20,6 +20,8 @@ test.each([
   ["NEXTAUTH_URL", "http://localhost:3000"],
   ["DATABASE_URL", "file:./dev.db"],
   ["APP_TITLE", "Tide tables"],
+  ["APP_TITLE", "Marées"],
+  ["APP_TITLE", "潮汐表"],
   ["NEXT_PUBLIC_WALLET_CONNECT_PROJECT_ID", KEY.slice(0, 32)],
 ])("%s=%s is public", (name, value) => {
   expect(parseEnv(forAgent(`${name}="${value}"\n`))).toEqual({ [name]: value });
@@ -33,6 +35,7 @@ test.each([
   ["RPC", "https://example.com/api?key=abc"],
   ["DATABASE_URL", "postgres://app:hunter@localhost/app"],
   ["NEXT_PUBLIC_OPERATOR_KEY", "abc"],
+  ["WALLET", "的一是在不了有和人这中大"],
   ["NEXT_PUBLIC_WALLET", `302e020100300506032b657004220420${KEY}`],
 ])("%s=%s is not", (name, value) => {
   expect(forAgent(`${name}="${value}"\n`)).toBe(`${name}=\n`);
