@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { relativePath } from "../core/files.ts";
+import { plain } from "../core/plain.ts";
 import { reportPaths } from "./paths.ts";
-import { plain } from "./plain.ts";
 import { commitOf, headline, type RunSummary, verdictOf } from "./summary.ts";
 
 /** GitHub shows ten annotations of each level for a step; a few more stay readable in the log. */

@@ -1,5 +1,5 @@
 import type { Finding } from "../core/outcome.ts";
-import { escapeMarkup } from "./plain.ts";
+import { escapeMarkup } from "../core/plain.ts";
 import { type Attempt, headline, type RunSummary, verdictOf, workedMs } from "./summary.ts";
 import { describeFinding } from "./wording.ts";
 

@@ -1,7 +1,7 @@
 import type { Finding } from "../core/outcome.ts";
+import { plain } from "../core/plain.ts";
 import { count, oneLine } from "../core/text.ts";
 import { explainCost, formatCost, spendOf } from "./cost.ts";
-import { plain } from "./plain.ts";
 import { attentionOf } from "./review.ts";
 import {
   attemptCount,

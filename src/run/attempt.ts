@@ -1,4 +1,5 @@
 import { type Finding, type Outcome, outcomeOf } from "../core/outcome.ts";
+import { plain } from "../core/plain.ts";
 import { listSome, oneLine } from "../core/text.ts";
 import { NO_CHANGE } from "../engine/attempt.ts";
 import type { Attempt, Checkpoint, CheckRun, Ports, Verdict, WorkSummary } from "../engine/ports.ts";
@@ -258,6 +259,9 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
 }
 
 function findingsSummary({ open, fixed }: Verdict): string {
-  const ids = [...open.map(({ id }) => id), ...fixed].slice(0, 30).map((id) => oneLine(id));
+  // An id can quote an app or an agent, and a code host would act on "Fixes #12", an issue's address or "@name".
+  const inert = (id: string): string =>
+    oneLine(plain(id)).replace(/#(?=\d)|(?<!\S)@|\/issues\/(?=\d)|\bGH-(?=\d)/gi, "$& ");
+  const ids = [...open.map(({ id }) => id), ...fixed].slice(0, 30).map(inert);
   return `${open.length} finding(s).${ids.length > 0 ? `\nFinding IDs: ${ids.join(", ")}` : ""}`;
 }

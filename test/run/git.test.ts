@@ -122,3 +122,9 @@ test.skipIf(process.platform === "win32")(
     expect(project.read("../build-env") + JSON.stringify(project.calls())).not.toContain(key);
   },
 );
+
+test("a finding's text reaches a commit message with nothing that a terminal or a code host would act on", async () => {
+  const project = featureProject({ turns: [{ write: { ...GOOD.write, "\x1b[2J\x07Fixes #12 @team/.env": "A=1" } }] });
+  expect((await project.cli(["run", "--max-attempts", "1"])).code).toBe(1);
+  expect(project.git("log", "-1", "--format=%b")).toContain("Finding IDs: secret-file:Fixes # 12 @ team/.env\n");
+});

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { createTwoFilesPatch } from "diff";
 import { writeArtifact } from "../../core/files.ts";
+import { spelledOut } from "../../core/plain.ts";
 import { DEFAULT_RECIPE } from "../../recipe/defaults.ts";
 import { displayPath } from "../../recipe/document.ts";
 import { planMigration } from "../../recipe/migrate/migrate.ts";
-import { spelledOut } from "../../report/plain.ts";
 import { print } from "../../report/terminal/printer.ts";
 
 export default async function migrate(spec: string | undefined, options: { dryRun?: boolean }): Promise<number> {

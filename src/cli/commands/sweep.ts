@@ -4,10 +4,10 @@ import { requireCredentials } from "../../chain/operator.ts";
 import { olderSignerPaths, readSigners, signerPaths } from "../../chain/signer-file.ts";
 import { Refusal } from "../../core/errors.ts";
 import { EXIT_CODES } from "../../core/events.ts";
+import { plain } from "../../core/plain.ts";
 import { count } from "../../core/text.ts";
 import { findRepo } from "../../git/repo.ts";
 import { loadRecipe } from "../../recipe/load.ts";
-import { plain } from "../../report/plain.ts";
 import { activeRuns } from "../../state/lock.ts";
 import { stateDirIn } from "../../state/paths.ts";
 

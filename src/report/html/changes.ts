@@ -1,7 +1,7 @@
 import type { StructuredPatchHunk } from "diff";
+import { spelledOut } from "../../core/plain.ts";
 import { count } from "../../core/text.ts";
 import type { FileDiff } from "../diffs.ts";
-import { spelledOut } from "../plain.ts";
 import { finishedAttempts, type RunSummary } from "../summary.ts";
 import { attemptTitle, shortSha } from "../wording.ts";
 import { type Content, html, type Markup } from "./markup.ts";

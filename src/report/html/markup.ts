@@ -1,4 +1,4 @@
-import { escapeMarkup } from "../plain.ts";
+import { escapeMarkup } from "../../core/plain.ts";
 
 /** Text that is already HTML. Whatever else goes into a template is escaped. */
 export class Markup {

@@ -1,8 +1,8 @@
 import ora from "ora";
 import stringWidth from "string-width";
+import { plain } from "../../core/plain.ts";
 import { oneLine } from "../../core/text.ts";
 import { formatCost, formatUsd, spendOf } from "../cost.ts";
-import { plain } from "../plain.ts";
 import type { RunSummary } from "../summary.ts";
 import { formatDuration, positionOf } from "../wording.ts";
 import { paint, usesColour } from "./printer.ts";

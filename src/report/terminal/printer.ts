@@ -1,5 +1,5 @@
 import picocolors from "picocolors";
-import { plain, unicodeEscape } from "../plain.ts";
+import { plain, unicodeEscape } from "../../core/plain.ts";
 
 export type Tone = "good" | "bad" | "warn" | "strong" | "dim";
 
