@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import stripJsonComments from "strip-json-comments";
 import { messageOf } from "../../core/errors.ts";
 import type { Finding } from "../../core/outcome.ts";
 import { oneLine } from "../../core/text.ts";
@@ -7,6 +8,10 @@ import type { StaticChecks } from "../../recipe/types.ts";
 import type { Tree } from "./project-files.ts";
 
 type JsonAssertion = StaticChecks["json"][number];
+
+/** Files whose tools accept comments and trailing commas. In any other, those would break the program that reads it. */
+const JSON_WITH_COMMENTS =
+  /\.jsonc$|(^|\/)([jt]sconfig[^/]*|\.eslintrc|turbo|deno|\.?devcontainer|\.vscode\/[^/]+)\.json$/;
 
 /** Scaffolding deletes this file, so a template's assertions on it cannot hold in a project made from the template. */
 export function isDeletedByScaffolding({ file }: JsonAssertion, tree: Tree): boolean {
@@ -20,7 +25,7 @@ export function jsonFindings({ file, path, equals }: JsonAssertion, tree: Tree):
   if (text === undefined) return finding(`${file} is missing; expected ${wanted}`);
   let document: unknown;
   try {
-    document = JSON.parse(text);
+    document = JSON.parse(JSON_WITH_COMMENTS.test(file) ? stripJsonComments(text, { trailingCommas: true }) : text);
   } catch (error) {
     const position = /at position (\d+)/.exec(messageOf(error))?.[1];
     const line = position === undefined ? undefined : text.slice(0, Number(position)).split("\n").length;

@@ -41,6 +41,17 @@ test("broken JSON is a finding that does not quote the file", () => {
   expect(finding.message).not.toContain("hunter2");
 });
 
+test.each([
+  ["tsconfig.json", []],
+  ["packages/nextjs/tsconfig.build.json", []],
+  ["biome.jsonc", []],
+  ["package.json", ["json-parse:package.json"]],
+])("comments and trailing commas in %s give %j", (file, expected) => {
+  const text = '{\n  // Aliases\n  "paths": { "@/*": ["./src/*/"], /* more */ },\n}';
+  const findings = jsonFindings({ file, path: "paths", equals: { "@/*": ["./src/*/"] } }, () => text);
+  expect(findings.map(({ id }) => id)).toEqual(expected);
+});
+
 test("any keys can be reached by joining them with dots", () => {
   const keys = fc.array(fc.stringMatching(/^[a-z0-9@/:-][a-z0-9@/:.-]{0,6}$/), { minLength: 1, maxLength: 5 });
   const property = fc.property(keys, (path) => {
