@@ -31,8 +31,10 @@ export const isFolderName = (name: string): boolean => /^[A-Za-z0-9](?:[\w.-]{0,
 export function parseEntry(content: Uint8Array): { fields: z.output<typeof frontmatterSchema>; body: string } {
   const whole = new TextDecoder().decode(content);
   const [block = "", yaml = ""] = FRONTMATTER.exec(whole) ?? [];
-  // Authors often leave a description that holds a colon unquoted, and agents accept that.
-  const quoted = yaml.replace(/^description:[ \t]+(\w.*)/m, (_, value) => `description: ${JSON.stringify(value)}`);
+  // Authors often leave a value such as `Use when: x` or `[port] [week]` unquoted, and agents accept that.
+  const quoted = yaml.replace(/^([\w-]+):[ \t]+(\S.*)(?=\r?\n(?![ \t]))/gm, (line, key, value) =>
+    parseDocument(line).errors.length > 0 ? `${key}: ${JSON.stringify(value)}` : line,
+  );
   const document = [yaml, quoted]
     .map((option) => parseDocument(option, { logLevel: "error" }))
     .find(({ errors }) => errors.length === 0);

@@ -102,6 +102,16 @@ test("local skills are read as saved on Windows, and overrides reach the frontma
   expect([...skills[2].files.keys()]).toEqual(["SKILL.md", "a/b.bin"]);
 });
 
+test("a value that is YAML only once it is quoted is read as text, beside others that span lines", async () => {
+  const fields = "argument-hint: [port] [week]\nallowed-tools: [Read,\n  Bash]\ndescription: >\n  Tides\n";
+  const resolve = resolver({ "a/SKILL.md": `---\nname: a\n${fields}---\n` });
+  const { skills } = await resolve([{ path: "a", name: "b" }]);
+  expect(skills[0].description).toBe("Tides");
+  expect(String(skills[0].files.get("SKILL.md").content)).toContain(
+    'argument-hint: "[port] [week]"\nallowed-tools:\n  - Read\n  - Bash\n',
+  );
+});
+
 test("a source gives all but its internal skills, or a selection, at any ref", async () => {
   const remote = await gitRemote(FILES);
   const resolve = resolver();
