@@ -16,7 +16,7 @@ files:
     {"workspace":"<outside>/project","forbiddenCommands":[],"askFirst":false,"granted":[],"requests":"<outside>/project/.git/hedera-harness/root/runs/2027-01-04T15-03-30-873Z-tides/governance/67c1708ac300/requests.jsonl"}
   .git/hedera-harness/root/runs/2027-01-04T15-03-30-873Z-tides/governance/67c1708ac300/turn: e533bf3c
   .git/hedera-harness/root/runs/2027-01-04T15-03-30-873Z-tides/journal.jsonl: |
-    
+
     {"v":1,"at":"2027-01-04T15:03:30.920Z","type":"run.started","maxAttempts":3,"mode":"run","name":"tides","recipePath":"<outside>/project/.harness/spec.yaml","workspace":"<outside>/project","runDir":"<outside>/project/.harness/runs/2027-01-04T15-03-30-873Z-tides","agent":"custom","steps":[{"id":".planning/phases/15-reports/15-05-PLAN.md#write-the-report","title":"Write the report"}],"runId":"2027-01-04T15-03-30-873Z-tides","cycle":0,"git":{"root":"<outside>/project","branch":"harness/run-tides-255f17","baseBranch":"main","baseSha":"49379be3825c678f6c8be9d51f3eeda236781373"},"resume":"hedera-harness run --continue harness/run-tides-255f17"}
     {"v":1,"at":"2027-01-04T15:03:30.926Z","type":"baseline.started"}
     {"v":1,"at":"2027-01-04T15:03:30.942Z","type":"baseline.finished","passed":true,"durationMs":16}
