@@ -21,15 +21,25 @@ export interface GitResult {
 // Hooks and file monitors are programs that the agent could have planted.
 const SAFE_FLAGS = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "--no-replace-objects"];
 
+/** The user's preferences must not change output that is parsed here. */
+const OUTPUT_FLAGS = [
+  "grep.column=false",
+  "grep.lineNumber=false",
+  "grep.fullName=false",
+  "grep.patternType=basic",
+  "i18n.logOutputEncoding=UTF-8",
+].flatMap((setting) => ["-c", setting]);
+
 /** Runs git with no hooks, no prompts and literal pathspecs. A failure is a value. */
 export function tryGit(args: string[], options: GitOptions): Promise<GitResult> {
   const { cwd, signal, timeoutMs: timeout } = options;
   const env = { ...(options.env ?? process.env), GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+  const settings = (options.config ?? []).flatMap((setting) => ["-c", setting]);
   return new Promise((resolve) => {
     // Not execa: a run makes a hundred of these calls, and its streams cost more than most of them.
     const child = execFile(
       "git",
-      [...SAFE_FLAGS, ...(options.config ?? []).flatMap((setting) => ["-c", setting]), "--literal-pathspecs", ...args],
+      [...SAFE_FLAGS, ...OUTPUT_FLAGS, ...settings, "--literal-pathspecs", ...args],
       { cwd, env, signal, timeout, encoding: "buffer", maxBuffer: 2 ** 30, windowsHide: true },
       (error, stdout, stderr) => {
         const ending = error?.killed ? "timed out or was stopped" : error?.message;

@@ -1,8 +1,10 @@
 import { posix, resolve } from "node:path";
+import { parse } from "dotenv";
 import type { WorkDiff } from "../../core/check.ts";
 import { relativePath } from "../../core/files.ts";
 import type { Finding } from "../../core/outcome.ts";
 import type { Session } from "../../core/session.ts";
+import { isPublicSetting } from "../../process/secrets.ts";
 import type { StaticChecks } from "../../recipe/types.ts";
 import { askGit, statOf, workingTree } from "./project-files.ts";
 
@@ -27,12 +29,20 @@ function holdsSecrets(workspace: string, path: string): boolean {
   return ENV_FILE.test(name);
 }
 
+/** Frameworks expect a mode's defaults to be committed. `.env` and `.env.local` are where a key goes next. */
+function isPublicDefaults(workspace: string, path: string): boolean {
+  if (!/^\.env\.(test|development|production)$/.test(posix.basename(path))) return false;
+  const settings = Object.entries(parse(workingTree(workspace)(path) ?? ""));
+  return settings.every(([name, value]) => isPublicSetting(name, value));
+}
+
 /** New env and key files that git would commit, whether or not the recipe names them. */
 export function secretFileFindings(workspace: string, diff: WorkDiff): Finding[] {
   const named = (status: string) => diff.changes.filter((change) => change.status === status && change.kind === "file");
   const movedNames = new Set(named("deleted").map(({ path }) => posix.basename(path)));
   return named("added")
     .filter(({ path }) => !movedNames.has(posix.basename(path)) && holdsSecrets(workspace, path))
+    .filter(({ path }) => !isPublicDefaults(workspace, path))
     .map(({ path }) => ({
       id: `secret-file:${path}`,
       category: "secret",

@@ -72,7 +72,7 @@ export async function scanProject(
 /** The lines of these values that HEAD holds somewhere. */
 export async function committedValues(session: Session, values: string[]): Promise<Set<string>> {
   if (values.length === 0) return new Set();
-  const search = ["grep", "--text", "-h", "--only-matching", "--no-line-number", "--no-color", "-F", "-f", "-", "HEAD"];
+  const search = ["grep", "--text", "-h", "--only-matching", "--no-color", "-F", "-f", "-", "HEAD"];
   return new Set((await askGit(session, search, values.join("\n"))).stdout.toString().split("\n"));
 }
 

@@ -110,3 +110,27 @@ test("validate fails on a secret that is not yet committed, and remarks on one t
   const files = (await project.cli(["validate", "--json"])).open.map(({ file }) => file);
   expect(new Set(files)).toEqual(new Set([".env", "new.ts", "old.ts", "old.txt"]));
 });
+
+test("a mode's env file is committed if its values are all public", async () => {
+  const write = { ".env.test": "NETWORK=testnet\nPORT=3001\n", ".env.production": "DB_PASSWORD=hunter\n" };
+  const project = createProject({ turns: [{ write }] });
+  const result = await project.cli(["run", "--json", "--max-attempts", "1"]);
+  expect(ids(firstAttempt(result))).toEqual(["secret-file:.env.production"]);
+  expect(project.git("diff", "--name-only", "main", "HEAD")).toBe(".env.test");
+});
+
+test("the user's settings for git's output change no result", async () => {
+  const line = `export const privateKey = "0x${hex(1)}";\n`;
+  const project = createProject({ files: { "old.ts": line }, turns: [{ write: { "tides.ts": "export {};" } }] });
+  const settings = { "grep.column": "true", "grep.lineNumber": "true", "grep.patternType": "fixed" };
+  for (const [key, value] of Object.entries({ ...settings, "i18n.logOutputEncoding": "UTF-16" })) {
+    project.git("config", key, value);
+  }
+  const first = await project.cli(["run", "--json"]);
+  expect([first.code, firstAttempt(first)], first.output).toEqual([0, []]);
+
+  const again = await project.cli(["run", "--json"]);
+  expect([again.code, ofType(again, "attempt.started")], again.output).toEqual([0, []]);
+  const validation = await project.cli(["validate"]);
+  expect(validation.code, validation.output).toBe(0);
+});
