@@ -126,7 +126,9 @@ export async function explainByMissingFiles(
   { agent, check, given, ranCode }: { agent: AgentWorkspace; check: Workspace; given: string[]; ranCode: boolean },
 ): Promise<Finding[]> {
   const { repo, root } = agent.files;
-  const said = findings.map(({ message, details }) => `${message} ${details}`).join(" ");
+  // A finding about a secret names a file that must stay out of the commit.
+  const failures = findings.filter(({ withhold }) => !withhold);
+  const said = failures.map(({ message, details }) => `${message} ${details}`).join(" ");
   const isAbsent = (path: string): boolean => !existsSync(join(check.files.root, path));
   const differs = (path: string): boolean =>
     isAbsent(path) ||

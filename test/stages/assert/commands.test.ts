@@ -100,7 +100,7 @@ test.each([
       { write: { "web/package.json": { dependencies: { a: "1" } } } },
       { write: { "3.ts": "" }, sh: "mkdir -p node_modules/.cache/x" },
       { write: { "4.ts": "" }, sh: damage },
-      { write: { "done.ts": "" } },
+      { sh: `test -d node_modules/@a/b && test -f ${record} && touch done.ts` },
     ],
   });
   // Like the real ones, it brings the lockfile up to date.
@@ -112,7 +112,8 @@ test.each([
   const steps = result.events.flatMap((event) =>
     event.type === "attempt.started" ? event.attempt : event.name === "install" ? event.phase : [],
   );
-  expect(steps).toEqual(["baseline", 1, 2, "assert", 3, 4, "assert", 5]);
+  // The agent's damage is mended in its own workspace, as its last turn shows, and never reaches the checks'.
+  expect(steps).toEqual(["baseline", 1, 2, "assert", 3, 4, 5]);
   expect(project.git("show", `HEAD:${lockfile}`)).toBe("2");
 });
 

@@ -134,7 +134,7 @@ test("the evaluator's edit voids its verdict, the app's own writes do not, and a
   });
   const save = [go("/"), click("Save"), see("Saved"), report()];
   project.evaluator(
-    { C1: [{ sh: "echo '// mine' >> server.cjs; touch helper.js" }, ...save, { sh: "rm helper.js" }] },
+    { C1: [{ sh: "echo '// mine' >> server.cjs; touch helper.js" }, ...save] },
     { C1: [...save, { sh: "sleep 1" }] },
   );
   const result = await judge(project);
@@ -144,7 +144,8 @@ test("the evaluator's edit voids its verdict, the app's own writes do not, and a
   expect(project.evaluations()[1].prompt).toContain("void, because it edited helper.js, server.cjs\n");
   const [{ savedAt }] = notices(result, "undone");
   expect(readFileSync(`${savedAt}/server.cjs`, "utf8")).toContain("// mine");
-  expect(project.git("status", "--porcelain")).toBe("");
+  // The app ran in the checkout, and only its own data has changed there.
+  expect(project.git("status", "--porcelain", "--", ":!data")).toBe("");
 
   project.evaluator({ C1: [go("/crash"), { sh: "sleep 1" }] });
   const crash = await judge(project);

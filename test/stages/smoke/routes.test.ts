@@ -146,7 +146,8 @@ test("console errors from before the run are noted, and new ones are findings", 
       message: expect.stringMatching(/1 console error: Legacy widget is missing/),
     },
   ]);
-  expect(project.calls()[1].prompt).toContain(first.open[0].screenshot);
+  const [, copy] = /Screenshot: (.*\/agent\/.*)/.exec(project.calls()[1].prompt);
+  expect(readFileSync(copy)).toEqual(readFileSync(first.open[0].screenshot));
   expect(events.filter(({ type }) => type === "route.checked")).toHaveLength(2);
   expect(events.some(({ message }) => /had before the run: Legacy widget/.test(message))).toBe(true);
 });
