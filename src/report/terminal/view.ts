@@ -17,7 +17,8 @@ export interface View {
 
 /** Progress lines, with a live status beneath them on a terminal and the agent's tool calls among them in a log. */
 export function createTerminalView(): View {
-  const interactive = process.stdout.isTTY && process.env.TERM !== "dumb" && !process.env.CI;
+  // A pseudo-terminal that nobody has sized has no columns, and the spinner would try for ever to clear its lines.
+  const interactive = process.stdout.columns > 0 && process.env.TERM !== "dumb" && !process.env.CI;
   let latest: RunSummary | undefined;
   let live: LiveView | undefined;
   let paused = false;
