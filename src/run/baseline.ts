@@ -10,7 +10,7 @@ import type { RunBranch } from "../git/run-branch.ts";
 import { stepBase } from "../git/step-history.ts";
 import { treeOf, workDiff } from "../git/trees.ts";
 import type { Command } from "../recipe/types.ts";
-import { isSameCommand } from "../stages/assert/checks.ts";
+import { isSameCommand } from "../stages/assert/command-list.ts";
 import { diagnose } from "../stages/assert/diagnose.ts";
 import { isInstall } from "../stages/assert/install.ts";
 import { runCommand } from "../stages/assert/run-command.ts";

@@ -5,8 +5,8 @@ import type { Step } from "../../core/step.ts";
 import { listSome } from "../../core/text.ts";
 import type { Command, StaticChecks } from "../../recipe/types.ts";
 import { commandCheck } from "./command.ts";
+import { commandsOf } from "./command-list.ts";
 import { forbiddenFindings } from "./forbidden-files.ts";
-import { isInstall } from "./install.ts";
 import { integrityFindings } from "./integrity.ts";
 import { isDeletedByScaffolding, jsonFindings } from "./json.ts";
 import { noticeOnce } from "./notice.ts";
@@ -92,32 +92,4 @@ function mergeStatic({ recipe }: Session, steps: Step[]): StaticChecks {
     text: all.flatMap(({ text }) => text),
     secretPatterns: all.flatMap(({ secretPatterns }) => secretPatterns),
   };
-}
-
-export const isSameCommand = (one: Command, other: Command): boolean =>
-  one.name === other.name || one.command === other.command;
-
-/** The recipe's commands and then the steps', each once and under a name of its own. */
-function commandsOf({ recipe, mode }: Session, steps: Step[], setup: Command[]): Command[] {
-  const listed = [...recipe.commands, ...steps.flatMap((step) => step.commands ?? [])];
-  // The agent may add a dependency or delete node_modules, whether or not the checks name an install.
-  const install = mode === "run" && !listed.some(isInstall) ? recipe.baseline.filter(isInstall) : [];
-  const ordered = [...install, ...listed];
-  // Each goes after whatever came before it in the baseline, whose files it may read.
-  for (const command of setup) {
-    const earlier = recipe.baseline.slice(0, recipe.baseline.indexOf(command));
-    const after = ordered.findLastIndex((one) => earlier.some((other) => isSameCommand(one, other)));
-    ordered.splice(after + 1, 0, command);
-  }
-  const byName = new Map<string, Command>();
-  const seen = new Set<string>();
-  for (const command of ordered) {
-    const identity = JSON.stringify(command);
-    if (seen.has(identity)) continue;
-    seen.add(identity);
-    let { name } = command;
-    for (let copy = 2; byName.has(name); copy++) name = `${command.name}-${copy}`;
-    byName.set(name, { ...command, name });
-  }
-  return [...byName.values()];
 }
