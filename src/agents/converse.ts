@@ -6,6 +6,7 @@ import type { Session } from "../core/session.ts";
 import { count, oneLine } from "../core/text.ts";
 import type { Driver, Turn } from "./drivers/driver.ts";
 import { type Invocation, invoke } from "./invoke.ts";
+import { lastWordsOf } from "./last-words.ts";
 import { isTransient, type Problem } from "./problem.ts";
 import { problemIn, resultOf } from "./result.ts";
 import { limitsOf } from "./settings.ts";
@@ -65,7 +66,8 @@ export async function converse(session: Session, driver: Driver, request: AgentR
     }
 
     const durationMs = Math.round(performance.now() - began);
-    session.emit({ type: "agent.finished", role, model, conversation, usage, total, durationMs });
+    const lastWords = lastWordsOf(invocation);
+    session.emit({ type: "agent.finished", role, model, conversation, usage, total, lastWords, durationMs });
     if (transcript.denied.length > 0) {
       const calls = `${count(transcript.denied.length, "tool call")} (${[...new Set(transcript.denied)].join(", ")})`;
       session.emit({ type: "notice", kind: "warning", message: `${driver.title} was denied permission for ${calls}.` });

@@ -46,6 +46,7 @@ export async function invoke(
       signal: turn.signal,
       onLine(line, stream) {
         if (stream === "stderr" || !readLine(line, transcript)) {
+          if (stream === "stdout" && line.trim()) transcript.lastPlainLine = line;
           if (driver.name === "custom") report.line(line);
           return;
         }

@@ -84,6 +84,8 @@ export type EventBody =
       conversation?: string;
       usage: Usage;
       total?: Usage;
+      /** Its closing message, or the end of a custom command's output. At most 2,000 characters. */
+      lastWords?: string;
       durationMs: number;
     }
   | {

@@ -14,6 +14,7 @@ export function readLine(line: string, transcript: Transcript): boolean {
     if (event.type === "tool_call") readCursorToolEvent(event, transcript);
     else if (/^(thread\.|turn\.|item\.|error$)/.test(event.type)) readCodexEvent(event, transcript);
     else readClaudeEvent(event, transcript);
+    transcript.isStream = true;
     return true;
   } catch {
     // A cut line, or a shape that no agent is known to print.

@@ -14,6 +14,9 @@ export class Transcript {
   /** The agent has said that its turn is over. */
   concluded = false;
   lastMessage?: string;
+  /** It prints events, and not only text. */
+  isStream = false;
+  lastPlainLine?: string;
   problem?: Problem;
   /** The failing request that the agent is repeating by itself. */
   retrying?: { problem: Problem; since: number; times: number };
