@@ -5,8 +5,8 @@ import { writeArtifact } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
 import { count, oneLine } from "../core/text.ts";
 import type { Driver, Turn } from "./drivers/driver.ts";
-import { type Invocation, invoke } from "./invoke.ts";
-import { lastWordsOf } from "./last-words.ts";
+import { invoke } from "./invoke.ts";
+import { hiddenProblem, lastWordsOf } from "./last-words.ts";
 import { isTransient, type Problem } from "./problem.ts";
 import { problemIn, resultOf } from "./result.ts";
 import { limitsOf } from "./settings.ts";
@@ -27,6 +27,8 @@ export async function converse(session: Session, driver: Driver, request: AgentR
   let resume = driver.can.resume ? request.resume : undefined;
   let usage: Usage = {};
   let stall = { retries: 0, waitedMs: 0 };
+  /** The conversation in which work was last done. A new one that fails at once does not replace it. */
+  let kept: { conversation?: string; total?: Usage } | undefined = resume;
 
   session.emit({ type: "agent.started", role, model, log });
   for (;;) {
@@ -40,45 +42,48 @@ export async function converse(session: Session, driver: Driver, request: AgentR
     };
     const waitMs = limits.waitMs - stall.waitedMs;
     const invocation = await invoke(session, driver, turn, { log, limits: { ...limits, waitMs } });
-    const { transcript } = invocation;
+    const { transcript, process } = invocation;
     const { used, total } = usageOf(transcript, resume?.total);
     usage = addUsage(usage, used);
     const conversation = transcript.conversation ?? resume?.conversation;
+    if (!signal.aborted) transcript.problem ??= await hiddenProblem(invocation, request.hasChanged);
     const problem = signal.aborted ? undefined : problemIn(invocation);
+    // An error that is passed off as an answer is no progress.
+    const progressed = transcript.usedTools || (transcript.worked && !problem);
+    if (progressed || resume || !kept) kept = { conversation, total };
 
-    if (resume && hasLostConversation(invocation, problem)) {
-      note(`${driver.title} could not resume its conversation, so it starts a new one.`);
-      resume = undefined;
-      continue;
-    }
     if (problem && isTransient(problem)) {
-      if (transcript.worked) stall = { retries: 0, waitedMs: stall.waitedMs };
+      if (progressed) stall = { retries: 0, waitedMs: stall.waitedMs };
       stall.waitedMs += Date.now() - (transcript.retrying?.since ?? Date.now());
       const delay = retryDelay(problem, stall.retries++);
-      stall.waitedMs += delay;
-      if (stall.waitedMs <= limits.waitMs) {
+      if (stall.waitedMs + delay <= limits.waitMs) {
+        stall.waitedMs += delay;
         const what = problem.kind === "limit" ? "hit a rate limit" : "found its service overloaded or out of reach";
         const seconds = count(Math.ceil(delay / 1000), "second");
         note(`${driver.title} ${what}; retrying in ${seconds}. ${oneLine(problem.message)}`);
-        if (driver.can.resume && conversation && transcript.worked) resume = { conversation, prompt: CARRY_ON, total };
+        if (driver.can.resume && conversation && progressed) resume = { conversation, prompt: CARRY_ON, total };
         if (await sleep(delay, true, { signal }).catch(() => false)) continue;
       }
+    }
+    // No wording tells a broken conversation from a broken agent, but a new conversation does.
+    const hasFailed = problem ? problem.kind !== "budget" : process.ending === "idle" && !transcript.worked;
+    if (resume && hasFailed && !signal.aborted) {
+      const why = oneLine(problem?.message ?? "It stayed silent.");
+      note(`${driver.title} could not resume its conversation, so it starts a new one. ${why}`.trim());
+      resume = undefined;
+      continue;
     }
 
     const durationMs = Math.round(performance.now() - began);
     const lastWords = lastWordsOf(invocation);
-    session.emit({ type: "agent.finished", role, model, conversation, usage, total, lastWords, durationMs });
+    const ids = { conversation: kept.conversation, total: kept.total };
+    session.emit({ type: "agent.finished", role, model, ...ids, usage, lastWords, durationMs });
     if (transcript.denied.length > 0) {
       const calls = `${count(transcript.denied.length, "tool call")} (${[...new Set(transcript.denied)].join(", ")})`;
       session.emit({ type: "notice", kind: "warning", message: `${driver.title} was denied permission for ${calls}.` });
     }
     return resultOf(invocation, driver, turn, limits, log);
   }
-}
-
-/** An unknown id fails at once, in words that differ by agent. A conversation can also outgrow the model's context. */
-function hasLostConversation({ transcript }: Invocation, problem: Problem | undefined): boolean {
-  return problem?.kind === "context" || (problem?.kind === "other" && !transcript.worked);
 }
 
 function retryDelay({ resetsAt = 0 }: Problem, retries: number): number {

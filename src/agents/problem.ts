@@ -40,6 +40,8 @@ function resetTime(message: string): number | undefined {
 /** `kind` is what the agent itself called the error, where it has names for them. */
 export function problemOf(text: string, kind?: Problem["kind"]): Problem {
   const message = text.trim().slice(-2000);
+  // This comes with the status of a rate limit, and no wait cures it.
+  if (/required for (long|1M) context/i.test(message)) return { kind: "context", message };
   return {
     kind: kind ?? WORDING.find(([, pattern]) => pattern.test(message))?.[0] ?? "other",
     message,

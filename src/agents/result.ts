@@ -3,6 +3,7 @@ import { errorExcerpt } from "../core/excerpt.ts";
 import { oneLine } from "../core/text.ts";
 import type { Driver, Turn } from "./drivers/driver.ts";
 import type { Invocation } from "./invoke.ts";
+import { lastWordsOf } from "./last-words.ts";
 import { type Problem, problemOf } from "./problem.ts";
 import type { Limits } from "./settings.ts";
 import type { AgentResult } from "./types.ts";
@@ -75,16 +76,18 @@ export function resultOf(invocation: Invocation, driver: Driver, turn: Turn, lim
   const problem = problemIn(invocation);
   if (problem?.kind === "budget") return cutShort("budget", "reached the cost limit");
   if (problem) {
-    // A conversation that has outgrown the context has done work, which can be judged.
+    // After some work it is not the prompt that is too long, and an evaluator's grades so far still count.
     const fault = problem.kind === "context" && transcript.worked ? undefined : faultFor(problem, driver, turn);
     if (fault) return { kind: "fault", fault: { ...fault, log } };
     const exit = process.exitCode === null ? "was killed by a signal" : `exited with code ${process.exitCode}`;
-    return cutShort("exit", transcript.problem ? `stopped with an error: ${oneLine(problem.message)}` : exit);
+    return cutShort("exit", transcript.problem ? `stopped with an error: ${oneLine(problem.message, 300)}` : exit);
   }
 
   if (transcript.concluded || process.ok) {
     const text = (transcript.concluded ? transcript.lastMessage : undefined) ?? process.stdout;
-    return { kind: "done", text, denied: transcript.denied };
+    const { usedTools, usage, total, denied } = transcript;
+    const modelAnswered = usedTools || !!(usage.outputTokens ?? total.outputTokens);
+    return { kind: "done", text, lastWords: lastWordsOf(invocation), modelAnswered, denied, log };
   }
   if (process.ending === "idle") {
     const silence = `${limits.idleTimeoutMs / 1000} s (HARNESS_AGENT_IDLE_TIMEOUT_MS)`;

@@ -19,13 +19,24 @@ export interface AgentRequest {
   hook?: { file: string; args: string[] };
   /** What is left of the run's budget, for an agent that can stop itself. */
   maxCostUsd?: number;
+  /** Whether the agent has changed a file. One that has not, and ends with an error's words, has failed. */
+  hasChanged?(): Promise<boolean>;
   env?: Record<string, string>;
   signal?: AbortSignal;
 }
 
 export type AgentResult =
-  /** `text` is its last message, or a custom command's output. `denied`: tools that its own permissions refused. */
-  | { kind: "done"; text: string; denied?: string[] }
+  | {
+      kind: "done";
+      /** Its last message, or a custom command's output. `lastWords` is the end of that. */
+      text: string;
+      lastWords?: string;
+      /** Its stream shows a tool call or output tokens, so its words are a model's and not the program's. */
+      modelAnswered?: boolean;
+      /** Tools that its own permissions refused. */
+      denied?: string[];
+      log?: string;
+    }
   /** It started work and did not finish. */
   | { kind: "cut-short"; reason: "timeout" | "idle" | "exit" | "budget"; message: string; details: string; log: string }
   | { kind: "fault"; fault: Fault };

@@ -127,9 +127,15 @@ export type EventBody =
   | { type: "chain.activity"; message: string; links: Link[] }
   /**
    * `undone`: a change was saved aside and reverted. `review`: a person should look at it.
-   * `skipped`: something configured did not run.
+   * `skipped`: something configured did not run. `quote` holds an agent's own words, which the message introduces.
    */
-  | { type: "notice"; kind: "note" | "warning" | "undone" | "review" | "skipped"; message: string; savedAt?: string }
+  | {
+      type: "notice";
+      kind: "note" | "warning" | "undone" | "review" | "skipped";
+      message: string;
+      quote?: string;
+      savedAt?: string;
+    }
   /** `fixed` and `added` are finding ids. `commit` has the judged tree, and `parent` is what it changed. */
   | {
       type: "attempt.finished";

@@ -1,5 +1,5 @@
-import { FaultError } from "../core/errors.ts";
-import type { Finding, OpenFinding } from "../core/outcome.ts";
+import { type Fault, FaultError } from "../core/errors.ts";
+import type { Finding, OpenFinding, Outcome } from "../core/outcome.ts";
 import { runChecks, type SkipPolicy, stageTracker } from "./checks.ts";
 import { verdictOf } from "./ledger.ts";
 import type { Attempt, Checkpoint, Ports, Verdict } from "./ports.ts";
@@ -13,6 +13,9 @@ export interface AttemptResult extends Verdict, Pick<Checkpoint, "fingerprint" |
   alreadyFailed: boolean;
 }
 
+/** `ifEmpty`: what the turn amounts to if the step has no work at all to show. */
+export type TurnOutcome = Outcome & { ifEmpty?: Fault };
+
 export const NO_CHANGE: Finding = {
   id: "no-change",
   category: "agent",
@@ -23,7 +26,8 @@ export const NO_CHANGE: Finding = {
 export async function runAttempt(ports: Ports, attempt: Attempt, previous?: AttemptResult): Promise<AttemptResult> {
   const { step, number, kind } = attempt;
   const startedAt = Date.now();
-  const findings = kind === "recheck" ? [] : await generate(ports, attempt);
+  const turn = kind === "recheck" ? undefined : await generate(ports, attempt);
+  const findings = turn?.kind === "findings" ? turn.findings : [];
   const work = await ports.collectWork(attempt);
   const unchanged = work.fingerprint === previous?.fingerprint;
   const knownToFail = unchanged && previous.alreadyFailed;
@@ -36,6 +40,10 @@ export async function runAttempt(ports: Ports, attempt: Attempt, previous?: Atte
 
   const { run, known } = await ports.openChecks(attempt, [...findings, ...(empty ? [NO_CHANGE] : [])]);
   const results = await runChecks(run, ports, skip);
+  // Work that no commit can hold is still work, and a repair can move it.
+  const isMisplaced =
+    known.some((finding) => finding !== NO_CHANGE) || results.findings.some(({ category }) => category === "integrity");
+  if (empty && turn?.ifEmpty && !isMisplaced) throw new FaultError(turn.ifEmpty);
   results.findings.unshift(...known.map((finding): OpenFinding => ({ ...finding, check: "generate" })));
   const verdict = verdictOf(attempt.open, results, run.checks);
 
@@ -55,7 +63,7 @@ export async function runAttempt(ports: Ports, attempt: Attempt, previous?: Atte
   };
 }
 
-async function generate(ports: Ports, attempt: Attempt): Promise<Finding[]> {
+async function generate(ports: Ports, attempt: Attempt): Promise<TurnOutcome> {
   const stage = stageTracker(ports.emit);
   stage.enter("generate");
   stage.mark("fault");
@@ -64,7 +72,7 @@ async function generate(ports: Ports, attempt: Attempt): Promise<Finding[]> {
     ports.signal.throwIfAborted();
     if (outcome.kind === "fault") throw new FaultError(outcome.fault);
     stage.mark(outcome.kind);
-    return outcome.kind === "findings" ? outcome.findings : [];
+    return outcome;
   } finally {
     stage.leave();
   }

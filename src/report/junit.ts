@@ -13,6 +13,8 @@ interface TestCase {
 interface Suite {
   name: string;
   cases: TestCase[];
+  /** What an agent that changed nothing said. */
+  output?: string;
 }
 
 /** A suite per step, from its last attempt: a failure that a repair fixed is no failure of the run. */
@@ -20,7 +22,8 @@ export function renderJunit(run: RunSummary): string {
   const lastAttempts = new Map(run.attempts.map((attempt) => [attempt.step, attempt]));
   const suites = [...lastAttempts].map(([step, attempt]): Suite => {
     const name = run.start.steps.length > 1 && step ? `${run.start.name}: ${step}` : run.start.name;
-    return { name, cases: casesOf(attempt) };
+    const heard = run.notices.findLast((notice) => notice.quote && notice.attempt === attempt.number);
+    return { name, cases: casesOf(attempt), output: heard && `${heard.message}\n${heard.quote}` };
   });
   const cases = suites.flatMap((suite) => suite.cases);
   const verdict = verdictCase(run, cases);
@@ -32,6 +35,7 @@ export function renderJunit(run: RunSummary): string {
     ...suites.flatMap((suite) => [
       `  <testsuite${attributes({ name: suite.name, ...totals(suite.cases), timestamp: run.start.at.slice(0, 19) })}>`,
       ...suite.cases.map(renderCase),
+      ...(suite.output ? [`    <system-out>${escapeMarkup(suite.output)}</system-out>`] : []),
       "  </testsuite>",
     ]),
     "</testsuites>\n",

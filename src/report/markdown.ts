@@ -40,7 +40,7 @@ export function renderMarkdown(run: RunSummary): string {
   );
   const attention = attentionOf(run)
     .filter(({ kind }) => kind !== "note")
-    .map(({ label, message }) => `- **${label}:** ${text(message)}`);
+    .map(({ label, message, quote }) => `- **${label}:** ${text(message)}${nested(quote, Infinity)}`);
   const blocks = [
     `## ${MARKS[verdictOf(run)]} ${headline(run)}: ${text(run.start.name)}`,
     facts(run),
@@ -81,8 +81,12 @@ function reasons({ end }: RunSummary): (string | undefined)[] {
 }
 
 function findingItem(finding: Finding): string {
-  const details = finding.details ? `\n\n${fenced(finding.details).replace(/^/gm, "  ")}\n` : "";
-  return `- ${code(finding.id)} ${text(describeFinding(finding))}${details}`;
+  return `- ${code(finding.id)} ${text(describeFinding(finding))}${nested(finding.details)}`;
+}
+
+/** A code block under a list item. */
+function nested(output: string | undefined, most?: number): string {
+  return output ? `\n\n${fenced(output, most).replace(/^/gm, "  ")}\n` : "";
 }
 
 function attemptRows(run: RunSummary, mark: (passed: boolean) => string): string[] {
@@ -127,9 +131,9 @@ function code(value: string): string {
   return /[`<]/.test(line) ? text(line) : `\`${line}\``;
 }
 
-function fenced(output: string): string {
+function fenced(output: string, most = 1500): string {
   const whole = plain(output).trim();
-  const body = whole.length > 1500 ? `${whole.slice(0, 1500)}…` : whole;
+  const body = whole.length > most ? `${whole.slice(0, most)}…` : whole;
   const fence = "`".repeat(Math.max(2, ...(body.match(/`+/g) ?? []).map((ticks) => ticks.length)) + 1);
   return `${fence}text\n${body}\n${fence}`;
 }

@@ -7,6 +7,7 @@ export interface Attention {
   kind: EventOf<"notice">["kind"];
   label: string;
   message: string;
+  quote?: string;
   attempts: number[];
   savedAt: string[];
 }
@@ -20,12 +21,13 @@ export function attentionOf(run: RunSummary): Attention[] {
       kind: "skipped" as const,
       message: reason ? `${check}: ${reason}` : check,
       attempt: last?.number,
+      quote: undefined,
       savedAt: undefined,
     }));
   const items = new Map<string, Attention>();
-  for (const { kind, message, attempt, savedAt } of [...run.notices, ...skipped]) {
-    const key = `${kind} ${message}`;
-    const item = items.get(key) ?? { kind, label: NOTICE_KINDS[kind], message, attempts: [], savedAt: [] };
+  for (const { kind, message, quote, attempt, savedAt } of [...run.notices, ...skipped]) {
+    const key = `${kind} ${message} ${quote}`;
+    const item = items.get(key) ?? { kind, label: NOTICE_KINDS[kind], message, quote, attempts: [], savedAt: [] };
     if (attempt && item.attempts.at(-1) !== attempt) item.attempts.push(attempt);
     if (savedAt) item.savedAt.push(savedAt);
     items.set(key, item);

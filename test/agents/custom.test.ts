@@ -56,7 +56,7 @@ test("silence is borne while the agent's own build runs, and not when nothing do
   const stuck = createProject({ env, recipe: shellAgent("exec sleep 300") });
   const [built, ended] = await Promise.all([building, stuck].map((one) => one.cli(["run", "--max-attempts", "1"])));
   expect(built.code).toBe(0);
-  expect(ended.code).not.toBe(0);
+  expect(ended.code).toBe(3);
   expect(ended.output).toContain("HARNESS_AGENT_IDLE_TIMEOUT_MS");
 });
 

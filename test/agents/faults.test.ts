@@ -46,11 +46,13 @@ test.each(REAL_AGENTS)("%s: a bad key, no credit and an unknown model each stop 
       ? refusal(400, "invalid_request_error", "Your credit balance is too low to access the Anthropic API.")
       : refusal(429, "insufficient_quota", "You exceeded your current quota.");
   const noModel = refusal(404, "model_not_found", "The model `nope` does not exist.");
-  const generator = [refusal(401, "authentication_error", "Invalid API key"), noCredit];
-  const agent = await realAgent(name, { generator: [...generator, { ...noModel, always: true }] });
+  let answer = refusal(401, "authentication_error", "Invalid API key");
+  const agent = await realAgent(name, { generator: [Object.assign(() => answer, { always: true })] });
   const project = projectWith(agent);
   expect(await faultOf(project)).toMatch(/not logged in/);
+  answer = noCredit;
   expect(await faultOf(project)).toMatch(/out of credit/);
+  answer = noModel;
   expect(await faultOf(project, { env: { HARNESS_MODEL: "nope" } })).toMatch(/the model nope.*HARNESS_MODEL/);
   // One install in each workspace, and none for the later runs.
   expect(project.builds()).toBe(2);

@@ -35,6 +35,9 @@ export function readCodexEvent(event: CodexEvent, transcript: Transcript): void 
   } else if (event.message?.startsWith("Reconnecting")) {
     const problem = problemOf(event.message);
     transcript.retried(problem.kind === "other" ? { ...problem, kind: "outage" } : problem);
+  } else if (type === "error") {
+    // It stands only if nothing comes after it.
+    transcript.problem = problemOf(event.message ?? event.error?.message ?? "an error");
   }
 }
 

@@ -11,6 +11,7 @@ export class Transcript {
   conversation?: string;
   /** The model has answered at least once. */
   worked = false;
+  usedTools = false;
   /** The agent has said that its turn is over. */
   concluded = false;
   lastMessage?: string;
@@ -50,6 +51,7 @@ export class Transcript {
 
   calledTool(id: string, tool: string, input: unknown): void {
     this.progressed();
+    this.usedTools = true;
     if (!this.openTools.has(id)) this.listener.activity(`${tool} ${subjectOf(input)}`, tool);
     this.openTools.add(id);
   }

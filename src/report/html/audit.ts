@@ -4,7 +4,7 @@ import { type Attention, attentionOf } from "../review.ts";
 import type { AgentCall, RunSummary } from "../summary.ts";
 import { describeDecision, shortSha } from "../wording.ts";
 import { html, type Markup } from "./markup.ts";
-import { artifact, meta, type Section, type Tone, tag } from "./parts.ts";
+import { artifact, meta, output, type Section, type Tone, tag } from "./parts.ts";
 
 const TONES: Record<Attention["kind"], Tone> = {
   undone: "bad",
@@ -15,11 +15,11 @@ const TONES: Record<Attention["kind"], Tone> = {
 };
 
 export function attentionSection(run: RunSummary): Section | undefined {
-  const rows = attentionOf(run).map(({ kind, label, message, attempts, savedAt }) => {
+  const rows = attentionOf(run).map(({ kind, label, message, quote, attempts, savedAt }) => {
     const when =
       attempts.length > 0 && `${attempts.length > 1 ? "attempts" : "attempt"} ${listSome(attempts.map(String), 8)}`;
     const saved = savedAt.map((path) => html`saved at ${artifact(run, path)}`);
-    return html`<div class="row tagged">${tag(label, TONES[kind])}<div><p>${message}</p>${meta(when, ...saved)}</div></div>`;
+    return html`<div class="row tagged">${tag(label, TONES[kind])}<div><p>${message}</p>${output(quote)}${meta(when, ...saved)}</div></div>`;
   });
   if (rows.length === 0) return undefined;
   return { id: "notes", title: "Skipped, undone and noted", body: html`<div class="card rows">${rows}</div>` };

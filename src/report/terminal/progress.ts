@@ -11,7 +11,7 @@ import {
   NOTICE_KINDS,
   stageTitle,
 } from "../wording.ts";
-import type { Line } from "./printer.ts";
+import { type Line, quoted } from "./printer.ts";
 
 const MOST_FINDINGS_PER_CHECK = 10;
 
@@ -71,7 +71,9 @@ export function progressLines(event: HarnessEvent, run: RunSummary | undefined):
       return [aside([event.message, ...event.links.map(({ url }) => url)].join(" "))];
     case "notice": {
       const text = `${NOTICE_KINDS[event.kind]}: ${event.message}${event.savedAt ? ` (saved at ${event.savedAt})` : ""}`;
-      return [event.kind === "note" ? aside(event.message) : { text: `  ! ${text}`, tone: "warn" }];
+      // A question tends to come last, so a long line is broken up and not cut.
+      const quote = quoted((event.quote ?? "").replace(/.{200,380} (?=.)|.{380}/g, "$&\n"), Infinity);
+      return [event.kind === "note" ? aside(event.message) : { text: `  ! ${text}`, tone: "warn" }, ...quote];
     }
     case "attempt.finished": {
       if (event.attempt === 0) return [];

@@ -4,18 +4,21 @@ import type { Agent, AgentRequest, AgentResult } from "../../agents/types.ts";
 import { freePort } from "../../browser/port.ts";
 import type { HarnessEvent } from "../../core/events.ts";
 import { ifMissing } from "../../core/files.ts";
-import { type OpenFinding, type Outcome, outcomeOf } from "../../core/outcome.ts";
+import type { OpenFinding } from "../../core/outcome.ts";
 import type { Step } from "../../core/step.ts";
-import { listSome } from "../../core/text.ts";
 import type { Tools } from "../../core/tool.ts";
+import { NO_CHANGE, type TurnOutcome } from "../../engine/attempt.ts";
 import type { Attempt } from "../../engine/ports.ts";
+import { Desk } from "../../governance/boundary/desk.ts";
 import type { Governance } from "../../governance/open.ts";
 import type { ResolvedSkill } from "../../skills/metadata.ts";
 import { stageSkills } from "../../skills/stage.ts";
+import type { Work } from "../../state/run-record.ts";
 import type { AgentWorkspace } from "../../workspace/agent-workspace.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { noticeOnce } from "../assert/notice.ts";
 import { writeContextFiles } from "./context-files.ts";
+import { outcomeOfTurn } from "./outcome.ts";
 import { generatorPrompt } from "./prompt.ts";
 
 export interface GeneratorParts {
@@ -32,6 +35,8 @@ export interface GeneratorParts {
 }
 
 export interface TurnFacts {
+  /** The work as the turn begins. */
+  start: Work;
   /** An earlier invocation started the agent on this attempt, and with `hasWork` it left something. */
   wasInterrupted: boolean;
   hasWork: boolean;
@@ -45,7 +50,7 @@ export interface TurnFacts {
 export class Generator {
   constructor(private readonly parts: GeneratorParts) {}
 
-  async run(attempt: Attempt, { wasInterrupted, hasWork, undone, saveTo }: TurnFacts): Promise<AgentResult> {
+  async run(attempt: Attempt, { start, wasInterrupted, hasWork, undone, saveTo }: TurnFacts): Promise<AgentResult> {
     const { workspace, check, agent, governance, extras, steps, cycle } = this.parts;
     const { session } = workspace;
     const [staged, guard, copies, open] = await Promise.all([
@@ -85,6 +90,7 @@ export class Generator {
         model: attempt.model,
         system: extras.system,
         hook: guard.hook,
+        hasChanged: async () => (await workspace.snapshot(start.base)) !== start.tree,
         mcp: host && { harness: host.url },
         // The app's usual port may be the user's own server, which shows none of the agent's work.
         env: { PORT: String(await freePort()), ...guard.env },
@@ -97,6 +103,19 @@ export class Generator {
         session.emit({ type: "notice", kind: "undone", message, savedAt: saveTo });
       }
     }
+  }
+
+  /** What a turn means for its attempt. An agent that changed nothing is heard, since it may have asked something. */
+  async outcome({ step, open }: Attempt, result: AgentResult, changedSomething: boolean): Promise<TurnOutcome> {
+    const { emit, runStateDir } = this.parts.workspace.session;
+    if (result.kind === "done" && result.lastWords && !changedSomething) {
+      const message = "The agent changed nothing. Its last words:";
+      emit({ type: "notice", kind: "warning", message, quote: result.lastWords });
+    }
+    const desk = new Desk(runStateDir, step.id);
+    const awaitsPerson = (await Promise.all([desk.readQuestions(), desk.readRequests()])).flat().length > 0;
+    const wasTold = open.some(({ id }) => id === NO_CHANGE.id);
+    return outcomeOfTurn(result, { changedSomething, wasTold, awaitsPerson });
   }
 
   /** The originals are in the user's checkout, to which the prompt must not lead the agent. */
@@ -128,24 +147,4 @@ export class Generator {
     }
     return resume;
   }
-}
-
-/** An agent that could not work at all says nothing about the app, so that is a fault and costs no attempt. */
-export function outcomeOfTurn(result: AgentResult, changedSomething: boolean): Outcome {
-  if (result.kind === "fault") return result;
-  if (result.kind === "done") {
-    if (changedSomething || !result.denied?.length) return { kind: "pass" };
-    const cause = `The agent was denied permission to use ${listSome(result.denied)}, and changed nothing.`;
-    return {
-      kind: "fault",
-      fault: { cause, remedy: "Allow that in its settings or in generator.args, then run again." },
-    };
-  }
-  const { reason, message, details, log } = result;
-  if (reason === "exit" && !changedSomething) {
-    const remedy = "It changed nothing, so no attempt was spent. Fix what it reports, then run again.";
-    return { kind: "fault", fault: { cause: message, details, log, remedy } };
-  }
-  const id = reason === "exit" ? "generator-exit" : "generator-timeout";
-  return outcomeOf([{ id, category: "agent", message, details, log }]);
 }
