@@ -9,7 +9,7 @@ import { briefHash, stepBase } from "../git/step-history.ts";
 import { applyChanges, diffTrees, treeOf } from "../git/trees.ts";
 import { BOUNDARY_CHECK } from "../governance/boundary/check.ts";
 import type { Governance } from "../governance/open.ts";
-import { type Generator, outcomeOfTurn } from "../stages/generate/generator.ts";
+import type { Generator } from "../stages/generate/generator.ts";
 import { explainByMissingFiles } from "../stages/missing-files.ts";
 import { baseTrailer, type RunRecord, saveRecord, type UnfinishedAttempt, type Work } from "../state/run-record.ts";
 import type { CheckWorkspace } from "../workspace/check-workspace.ts";
@@ -64,21 +64,24 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     await services();
     this.parts.shortcuts?.agentStarts(baseline.running);
 
-    const { tree } = await agentWork.update();
+    const start = await agentWork.update();
+    const { tree } = start;
     const before = agentWork.fingerprint(tree);
     const wasInterrupted = unfinished.startedFrom !== undefined;
     unfinished.startedFrom ??= tree;
     await this.save();
     const facts = { wasInterrupted, hasWork: tree !== unfinished.startedFrom, undone: agentWork.undone.splice(0) };
     const result = await agentWork.turn(async () => {
-      const result = await generator.run(attempt, { ...facts, saveTo: agentWork.asideFolder() });
+      const result = await generator.run(attempt, { ...facts, start, saveTo: agentWork.asideFolder() });
       // Noted at once, so that a crash from here on does not pay for the turn again.
       if (result.kind === "done" && !result.denied?.length) unfinished.generated = [];
       return this.save().then(() => result);
     });
 
-    const outcome = outcomeOfTurn(result, agentWork.fingerprint(agentWork.current()?.tree ?? tree) !== before);
-    if (outcome.kind !== "fault") unfinished.generated = outcome.kind === "findings" ? outcome.findings : [];
+    const changed = agentWork.fingerprint(agentWork.current()?.tree ?? tree) !== before || agentWork.undone.length > 0;
+    const outcome = await generator.outcome(attempt, result, changed);
+    const findings = outcome.kind === "findings" ? outcome.findings : [];
+    unfinished.generated = outcome.kind === "fault" || outcome.ifEmpty ? undefined : findings;
     await this.save();
     return outcome;
   };
