@@ -58,10 +58,9 @@ export function createProgram(): Command {
     .option("--max-cost <usd>", "stop once this much is spent", positive(false))
     .addOption(new Option("--new", "start a new branch even when on a run branch").conflicts("continue"))
     .option("--continue <branch>", "check out this run branch and continue it");
-  judging("validate", "run ASSERT, SMOKE and the proofs on the project as it is, with no agent").option(
-    "--chain",
-    "also deploy and check on chain with a test signer",
-  );
+  judging("validate", "run ASSERT, SMOKE and the proofs on the project as it is, with no agent")
+    .option("--chain", "also deploy and check on chain with a test signer")
+    .option("--base <ref>", "the branch or commit to compare with (default: the one that this branch grew from)");
   judging("validate-semantic", "run EVALUATE on the project as it is").addOption(agent());
   inWorkspace("status", "show the running or the latest runs, and list earlier ones").option("--json", "print JSON");
   inWorkspace("report [run]", "locate or open a run's report (default: the latest)")

@@ -25,7 +25,9 @@ export interface Candidate {
   startedAt: number;
   /** What the previous attempt left open. */
   open: readonly OpenFinding[];
-  /** Absent in `validate`, where no agent has worked. */
+  /** The checks that an earlier go at this attempt stopped at, with a fault. */
+  faulted?: readonly string[];
+  /** Absent where there is no version of the user's to compare with. */
   diff?: WorkDiff;
   /** Puts back the tracked files that the app has written to. */
   restoreFiles(): Promise<void>;
@@ -54,5 +56,9 @@ export interface Check {
   shortcut?: boolean;
   /** The check that takes over its findings, because a pass here would not show them fixed. */
   standsFor?: string;
+  /** It checks out other trees in the workspace, so what it leaves there is no change to the work. */
+  onOtherTrees?: boolean;
+  /** Whether the checks before it have left it anything to do. If not, it goes unreported. */
+  applies?(): boolean;
   run(candidate: Candidate): Promise<Outcome>;
 }

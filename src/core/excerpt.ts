@@ -48,6 +48,20 @@ export function errorExcerpt(
   return { details: parts.join("\n\n"), ...place };
 }
 
+/** Durations, times, ports, ids, positions, test numbers and the count of tests that pass. */
+const VARIES =
+  /\b(?=[a-f]{0,8}\d)[\da-f-]{8,}\b|\d+(?:[.:,-]\d+)+ ?m?s?|\d{4,}|(?<=:)\d+|\d+ ?m?s\b|(?<=^\s*(not ok )?)\d+|\d+ (pass|total)\w*|\(\d+\)/gi;
+
+/** Whether two excerpts tell of the same errors, whatever else was printed beside them. */
+export function isSameFailure(one: string, other: string): boolean {
+  const [first, second] = [one, other].map((details) => {
+    const lines = details.split("\n");
+    const telling = lines.some(isError) ? lines.filter(isError) : lines;
+    return [...new Set(telling.map((line) => line.replace(VARIES, "").trim()))].sort().join("\n");
+  });
+  return first === second;
+}
+
 function linesOf(output: string): string[] {
   return output
     .split("\n")

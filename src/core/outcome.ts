@@ -24,6 +24,8 @@ export interface Finding {
   screenshot?: string;
   trace?: string;
   log?: string;
+  /** The user's own commit fails the same way. */
+  withoutWork?: boolean;
   /** Workspace-relative paths whose changes must stay out of every commit, a failed checkpoint included. */
   withhold?: string[];
 }

@@ -47,6 +47,11 @@ export async function runAttempt(ports: Ports, attempt: Attempt, previous?: Atte
   results.findings.unshift(...known.map((finding): OpenFinding => ({ ...finding, check: "generate" })));
   const verdict = verdictOf(attempt.open, results, run.checks);
 
+  if (attempt.isTentative && !verdict.passed) {
+    const facts = { branchMoved: false, unchanged: true, repeated: true, alreadyFailed: false };
+    return { ...verdict, ...facts, fingerprint: work.fingerprint };
+  }
+
   const { fingerprint, branchMoved, ...commits } = await ports.checkpoint(attempt, verdict);
   const durationMs = Date.now() - startedAt;
   ports.emit({ type: "attempt.finished", step: step.id, attempt: number, ...verdict, ...commits, durationMs });

@@ -1,14 +1,8 @@
 import type { Check } from "../core/check.ts";
 import { FaultError, faultOf } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
-import type { OpenFinding, Outcome, Stage } from "../core/outcome.ts";
-import { type Channel, type CheckRun, Halt } from "./ports.ts";
-
-export interface CheckResults {
-  findings: OpenFinding[];
-  /** The checks that ran to their end on the final tree. */
-  completed: Set<string>;
-}
+import type { Outcome, Stage } from "../core/outcome.ts";
+import { type Channel, type CheckResults, type CheckRun, Halt } from "./ports.ts";
 
 /** What is already known to be wrong when the checks begin, and so which of them are not worth their time. */
 export interface SkipPolicy {
@@ -25,7 +19,7 @@ export async function runChecks(run: CheckRun, channel: Channel, given?: SkipPol
     let skip = given;
     for (const check of run.checks) {
       channel.signal.throwIfAborted();
-      if (check.rewrites === "keep-once" && rewriters.has(check.id)) {
+      if ((check.rewrites === "keep-once" && rewriters.has(check.id)) || check.applies?.() === false) {
         results.completed.add(check.id);
       } else if (skip && isSkipped(check, skip)) {
         if (check.shortcut) continue;
@@ -36,7 +30,10 @@ export async function runChecks(run: CheckRun, channel: Channel, given?: SkipPol
         const outcome = await runCheck(check, run, channel);
         // A check that rewrites the tree every time, with a timestamp say, is kept once and undone after that.
         const keep = outcome.kind === "pass" && !skip && !!check.rewrites && !rewriters.has(check.id);
-        const idle = check.cost === "instant" || (check.blocking && outcome.kind === "pass" && outcome.skipped);
+        const idle =
+          check.cost === "instant" ||
+          check.onOtherTrees ||
+          (check.blocking && outcome.kind === "pass" && outcome.skipped);
         if (!idle && (await run.keepOrRevert(check, keep))) {
           rewriters.add(check.id);
           return "again";
@@ -58,7 +55,9 @@ export async function runChecks(run: CheckRun, channel: Channel, given?: SkipPol
   try {
     for (;;) {
       const results = await round();
-      if (results !== "again") return results;
+      const reviewed = results === "again" ? results : ((await run.review?.(results)) ?? results.findings);
+      if (results !== "again" && reviewed !== "again") return { ...results, findings: reviewed };
+      if (results !== "again") stages.mark("pass");
     }
   } catch (error) {
     stages.mark("fault");

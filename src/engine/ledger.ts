@@ -1,7 +1,6 @@
 import type { Check } from "../core/check.ts";
 import type { OpenFinding } from "../core/outcome.ts";
-import type { CheckResults } from "./checks.ts";
-import type { Verdict } from "./ports.ts";
+import type { CheckResults, Verdict } from "./ports.ts";
 
 /** A finding is fixed only when the check that raised it has run again, or is no longer asked for. */
 export function verdictOf(before: readonly OpenFinding[], results: CheckResults, checks: readonly Check[]): Verdict {

@@ -13,6 +13,10 @@ export interface Attempt {
   model?: string;
   /** Start a new conversation even if the agent could resume the last one. */
   fresh: boolean;
+  /** A repair after which the budget is spent. */
+  isLastRepair?: boolean;
+  /** A recheck of work that has failed as it is. If it fails again it leaves no checkpoint, and the agent takes its number. */
+  isTentative?: boolean;
   open: readonly OpenFinding[];
   /** What a person said at a gate. */
   guidance?: string;
@@ -22,6 +26,8 @@ export interface Attempt {
 export interface ResumePoint {
   /** The attempt to begin with. Absent when the step is delivered. */
   next?: AttemptKind;
+  /** See `Attempt.isTentative`. */
+  isTentative?: boolean;
   open: OpenFinding[];
 }
 
@@ -33,12 +39,20 @@ export interface WorkSummary {
   empty: boolean;
 }
 
+export interface CheckResults {
+  findings: OpenFinding[];
+  /** The checks that ran to their end on the final tree. */
+  completed: Set<string>;
+}
+
 /** The checks of one attempt, and the tree that they run on. */
 export interface CheckRun {
   checks: Check[];
   candidate(): Candidate;
   /** Keeps or reverts what the check did to the tree, and says whether the tree is now a different one. */
   keepOrRevert(check: Check, keep: boolean): Promise<boolean>;
+  /** After a round of the checks: the findings with whose fault they are, or that the round must be repeated. */
+  review?(results: CheckResults): Promise<OpenFinding[] | "again">;
   close(): Promise<void>;
 }
 

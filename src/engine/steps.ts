@@ -1,3 +1,4 @@
+import { FaultError } from "../core/errors.ts";
 import type { AttemptKind } from "../core/events.ts";
 import type { GateAnswer, GateMoment } from "../core/gate.ts";
 import type { OpenFinding } from "../core/outcome.ts";
@@ -5,7 +6,7 @@ import type { Step } from "../core/step.ts";
 import { count } from "../core/text.ts";
 import { type AttemptResult, runAttempt } from "./attempt.ts";
 import { endingOf } from "./ending.ts";
-import { type Ending, Halt, type Ports } from "./ports.ts";
+import { type Attempt, type Ending, Halt, type Ports } from "./ports.ts";
 
 interface Progress {
   nextAttempt: number;
@@ -24,9 +25,9 @@ export async function runSteps(ports: Ports): Promise<Ending> {
 }
 
 async function runStep(ports: Ports, progress: Progress, step: Step, index: number): Promise<void> {
-  const work = async (kind: AttemptKind, guidance: string | undefined): Promise<void> => {
+  const work = async (kind: AttemptKind, guidance?: string, isTentative?: boolean): Promise<void> => {
     ports.emit({ type: "step.started", step: step.id, index, title: step.title });
-    const failure = await deliver(ports, progress, step, kind, guidance);
+    const failure = await deliver(ports, progress, step, { kind, guidance, isTentative });
     ports.emit({ type: "step.finished", step: step.id, index, result: failure ? "failed" : "passed" });
     if (failure) throw new Halt({ result: "failed", reason: failure });
   };
@@ -35,7 +36,9 @@ async function runStep(ports: Ports, progress: Progress, step: Step, index: numb
   progress.open = start.open;
   if (start.next) {
     const { guidance } = await passGate(ports, { at: "before-step", step });
-    await work(guidance && start.next === "recheck" ? "continue" : start.next, guidance);
+    await (guidance && start.next === "recheck"
+      ? work("continue", guidance)
+      : work(start.next, guidance, start.isTentative));
   } else {
     ports.emit({ type: "step.finished", step: step.id, index, result: "already-delivered" });
   }
@@ -51,11 +54,9 @@ async function deliver(
   ports: Ports,
   progress: Progress,
   step: Step,
-  opening: AttemptKind,
-  openingGuidance: string | undefined,
+  opening: Pick<Attempt, "kind" | "guidance" | "isTentative">,
 ): Promise<string | undefined> {
-  let kind = opening;
-  let guidance = openingGuidance;
+  let { kind, guidance, isTentative } = opening;
   let previous: AttemptResult | undefined;
   let spent = 0;
   let idleRepairs = 0;
@@ -66,13 +67,20 @@ async function deliver(
     const model = kind === "recheck" ? undefined : ports.models[kind === "repair" && !escalated ? "fix" : "main"];
     ports.emit({ type: "attempt.started", step: step.id, attempt: number, kind, model, escalated });
     const fresh = kind !== "repair" || previous?.repeated === true;
-    const attempt = { number, kind, step, model, fresh, open: progress.open, guidance };
+    const isLastRepair = kind === "repair" && spent + 1 >= ports.maxAttempts;
+    const attempt = { number, kind, step, model, fresh, isLastRepair, isTentative, open: progress.open, guidance };
+    isTentative = false;
     const result = await runAttempt(ports, attempt, previous);
     progress.open = result.open;
     if (result.passed && !result.branchMoved) return undefined;
     if (result.passed) {
       if (kind !== "recheck") spent++;
       [kind, previous, escalated] = ["recheck", undefined, false];
+      continue;
+    }
+
+    if (attempt.isTentative) {
+      [kind, progress.nextAttempt] = ["continue", number];
       continue;
     }
 
@@ -83,6 +91,7 @@ async function deliver(
     if (redirected) spent = idleRepairs = 0;
     else if (kind !== "recheck") spent++;
     if (kind === "repair" && result.unchanged && !redirected) idleRepairs++;
+    if (kind !== "recheck" && !redirected) stopIfNotTheWorks(attempt, result);
     if (idleRepairs === 2) return "Two repairs changed nothing.";
     if (spent >= ports.maxAttempts) return `The budget of ${count(ports.maxAttempts, "attempt")} is spent.`;
 
@@ -90,6 +99,22 @@ async function deliver(
     kind = kind === "recheck" ? "continue" : "repair";
     previous = result;
   }
+}
+
+/** A failure that the user's commit has too may be the feature's own test, so the agent has had one try at it. */
+function stopIfNotTheWorks({ open: told }: Attempt, { open, unchanged }: AttemptResult): void {
+  const stuck = open.find(
+    ({ id, withoutWork, unchecked }) =>
+      withoutWork && (!unchecked || unchanged) && told.some((earlier) => earlier.id === id && earlier.withoutWork),
+  );
+  if (!stuck) return;
+  throw new FaultError({
+    cause: `${stuck.message}, and the agent's try at it changed nothing.`,
+    remedy:
+      "Get it to pass on your commit, or correct the check, then run again. If the feature has to make it pass, running again gives the agent another try.",
+    details: stuck.details,
+    log: stuck.log,
+  });
 }
 
 async function passGate(

@@ -8,7 +8,7 @@ import type { Environment } from "../core/session.ts";
 import { sha256 } from "../core/text.ts";
 import { type GitOptions, type GitResult, git, tryGit } from "../process/git.ts";
 
-export interface GitCall extends Partial<Pick<GitOptions, "cwd" | "input" | "config">> {
+export interface GitCall extends Partial<Pick<GitOptions, "cwd" | "input" | "config" | "timeoutMs">> {
   env?: Record<string, string>;
 }
 

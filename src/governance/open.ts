@@ -12,6 +12,7 @@ import { boundaryCheck } from "./boundary/check.ts";
 import { Desk } from "./boundary/desk.ts";
 import { type Context, loadContext } from "./context.ts";
 import { type Ask, consult } from "./gates/consult.ts";
+import { type HeldEdits, heldEditsOfRun } from "./gates/held-edits.ts";
 import { type AgentGuard, guardTurn, policyFor } from "./guard.ts";
 import { deliveredPaths, readHistory } from "./history.ts";
 import { outputCheck, outputsAmong } from "./output.ts";
@@ -28,6 +29,8 @@ export interface Governance {
   /** Called before each turn of the generator, with the session of its workspace. */
   forAgent(step: Step, inWorkspace: Session): Promise<AgentGuard>;
   consult(moment: GateMoment): Promise<GateAnswer>;
+  /** The edits to the user's tests and scripts that the run will put to a person at its end. */
+  heldEdits(): Promise<HeldEdits | undefined>;
 }
 
 async function currentWork(recipe: Recipe, workspace: string, env: Environment): Promise<Work> {
@@ -70,7 +73,7 @@ export async function writtenArtifacts(branch: RunBranch, { governance }: Recipe
 /** Without a `branch`, as in `validate`, there is nothing to guard and nobody to ask. */
 export async function openGovernance(
   session: Session,
-  { branch, ask }: { branch?: RunBranch; ask?: Ask },
+  { branch, baseBranch, ask }: { branch?: RunBranch; baseBranch?: string; ask?: Ask },
 ): Promise<Governance> {
   const { recipe, workspace, emit } = session;
   const { governed, output } = recipe.governance;
@@ -83,9 +86,12 @@ export async function openGovernance(
   const unverified = new Set(work.tasks.filter(({ checkedBy }) => !checkedBy).map(({ step }) => step));
   const policyOf = async (step: Step) =>
     policyFor(session, work, step, governed && branch ? await readHistory(branch) : undefined);
+  const heldEdits = async (): Promise<HeldEdits | undefined> =>
+    branch && heldEditsOfRun(branch.repo, await branch.tip(), [branch.name, baseBranch], recipe);
 
   return {
     steps,
+    heldEdits,
     skills: await skillInputs(session),
     checks(step, folder) {
       if (!governed) return [];
@@ -106,7 +112,9 @@ export async function openGovernance(
         const message = `"${moment.step.title}" is unverified: it has no verify command, and no evaluator judged it.`;
         emit({ type: "notice", kind: "review", message });
       }
-      return governed && branch ? consult({ session, branch, work, ask }, moment) : { kind: "proceed" };
+      const held = moment.at === "after-attempt" ? undefined : await heldEdits();
+      if (branch && (governed || held)) return consult({ session, branch, work, ask, held }, moment);
+      return { kind: "proceed" };
     },
   };
 }

@@ -1,3 +1,5 @@
+import type { BrowserHost } from "../browser/browser-host.ts";
+import type { HarnessEvent } from "../core/events.ts";
 import { type Finding, type Outcome, outcomeOf } from "../core/outcome.ts";
 import { plain } from "../core/plain.ts";
 import { listSome, oneLine } from "../core/text.ts";
@@ -8,17 +10,25 @@ import type { RunBranch } from "../git/run-branch.ts";
 import { briefHash, stepBase } from "../git/step-history.ts";
 import { applyChanges, diffTrees, treeOf } from "../git/trees.ts";
 import { BOUNDARY_CHECK } from "../governance/boundary/check.ts";
+import { describeHeldEdits, type HeldEdits, stillChanged } from "../governance/gates/held-edits.ts";
 import type { Governance } from "../governance/open.ts";
+import { commandsOf } from "../stages/assert/command-list.ts";
+import { noticeOnce } from "../stages/assert/notice.ts";
 import type { Generator } from "../stages/generate/generator.ts";
 import { explainByMissingFiles } from "../stages/missing-files.ts";
 import { baseTrailer, type RunRecord, saveRecord, type UnfinishedAttempt, type Work } from "../state/run-record.ts";
 import type { CheckWorkspace } from "../workspace/check-workspace.ts";
 import { installForAgent } from "./agent-install.ts";
 import type { AgentWork } from "./agent-work.ts";
+import { answerToObjection, faultedChecks } from "./attempt-history.ts";
 import type { Baseline } from "./baseline.ts";
-import { checkOutClean, openCheckRun } from "./check-run.ts";
+import { Blame } from "./blame.ts";
+import { openCheckRun } from "./check-run.ts";
 import { listChecks, type RunChecks } from "./checks.ts";
+import { checkOutClean, Experiments } from "./experiments.ts";
+import { INTEGRITY, Integrity } from "./integrity.ts";
 import type { KnownSecrets } from "./known-secrets.ts";
+import { lostWork } from "./lost-work.ts";
 import type { RunProgress } from "./progress.ts";
 import type { Services } from "./services.ts";
 import type { Shortcuts } from "./shortcuts.ts";
@@ -33,6 +43,9 @@ export interface AttemptParts {
   shortcuts?: Shortcuts;
   generator: Generator;
   governance: Governance;
+  browser: BrowserHost;
+  /** The whole run's events so far. */
+  history(): readonly HarnessEvent[];
   secrets: KnownSecrets;
   /** Opened when they are first needed. */
   services(): Promise<Services>;
@@ -46,7 +59,7 @@ const AGENT_NOTES = "GENERATION_NOTES.md";
 /** The four parts of an attempt, in the order in which the engine calls them. */
 export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "openChecks" | "checkpoint"> {
   private startedAt = 0;
-  private judging: { candidate: Work; tree(): string } | undefined;
+  private judging: { candidate: Work; tree(): string; held(): Promise<HeldEdits | undefined> } | undefined;
 
   constructor(private readonly parts: AttemptParts) {}
 
@@ -102,12 +115,13 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
 
   /** 3. The candidate goes into the check workspace, where the engine runs the checks on it. */
   readonly openChecks = async (attempt: Attempt, known: Finding[]): Promise<{ run: CheckRun; known: Finding[] }> => {
-    const { branch, record, agentWork, check, baseline, governance, secrets } = this.parts;
+    const { branch, record, agentWork, check, baseline, governance, secrets, browser, history } = this.parts;
     const { agent } = agentWork;
     const candidate = agentWork.current() ?? (await agentWork.update());
-    const [services, { trusted }] = await Promise.all([
+    const [services, { start, trusted }, heldBefore] = await Promise.all([
       this.parts.services(),
       stepBase(branch.repo, candidate.base, record.baseSha),
+      governance.heldEdits(),
       secrets.learn(),
     ]);
     // With no change only the instant checks run. They only read, so they need not wait for the baseline's workspace.
@@ -122,22 +136,51 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
 
     await services.chain?.beginAttempt();
     const steps = governance.steps.slice(0, governance.steps.indexOf(attempt.step) + 1);
-    const checks = await listChecks(workspace.session, steps, {
-      governance,
-      services,
-      shortcuts,
-      setup: baseline.setupCommands(),
+    const { session } = workspace;
+    const commands = commandsOf(session, steps, baseline.setupCommands());
+    const experiments = new Experiments({ check, browser, commands, parent: candidate.base, attempt: attempt.number });
+    const answer = answerToObjection(history(), attempt.step);
+    const integrity = new Integrity({
+      session,
+      commands,
+      trees: () => ({ tree: run.tree(), trusted }),
+      experiments: async () => experiments,
+      isTold: answer !== undefined || !!attempt.isLastRepair,
+      select: (edits) =>
+        edits.filter(({ allowValue }) => !heldBefore?.edits.some((edit) => edit.allowValue === allowValue)),
     });
-    const run = await openCheckRun({
+    const blame = new Blame({
+      experiments,
+      trusted: await treeOf(branch.repo, trusted),
+      open: attempt.open,
+      passedAtStart: (finding) => baseline.sawPass(finding, commands),
+      isSlowApp: shortcuts !== undefined,
+    });
+    const run: CheckRun & { tree(): string } = await openCheckRun({
       attempt,
-      checks,
+      checks: await listChecks(session, steps, { governance, services, shortcuts, commands, integrity }),
       agentWork,
       check,
       candidate,
       trusted,
+      blame,
+      faulted: faultedChecks(history()),
       stopServer: services.app.stopServer,
     });
-    this.judging = { candidate, tree: run.tree };
+    const versions = { run: record.baseSha, step: trusted, turn: record.unfinished?.startedFrom, now: candidate.tree };
+    for (const remark of await lostWork(branch.repo, versions, attempt.open))
+      noticeOnce(check.session, "review", remark);
+
+    const held = (): Promise<HeldEdits | undefined> => {
+      const said = integrity.held.length > 0 && answer?.reason;
+      const all = {
+        since: heldBefore?.since ?? start,
+        edits: [...(heldBefore?.edits ?? []), ...integrity.held],
+        reasons: [...(heldBefore?.reasons ?? []), ...(said ? [inert(said, 1000)] : [])],
+      };
+      return stillChanged(branch.repo, all, run.tree());
+    };
+    this.judging = { candidate, tree: run.tree, held };
     const { given } = agentWork.sideEffects;
     return { run, known: isEmpty ? await explainByMissingFiles(known, { agent, check, given, ranCode: true }) : known };
   };
@@ -155,10 +198,12 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
 
     const result = verdict.passed ? "passed" : "failed";
     const asOneCommit = kind !== "recheck" && step.commitSubject !== undefined;
+    const held = verdict.passed ? await this.judging.held() : undefined;
+    const body = [findingsSummary(verdict), held && describeHeldEdits(held)].filter(Boolean).join("\n\n");
     const commit = await createCommit(repo, await withoutWithheld(repo, judged, parent, verdict.open), [parent], {
       subject: (asOneCommit && verdict.passed && step.commitSubject) || `harness: run attempt ${number} ${result}`,
-      body: check.session.supervisor.redact(findingsSummary(verdict)),
-      trailers: { ...this.trailers(attempt, verdict), Verdict: result },
+      body: check.session.supervisor.redact(body),
+      trailers: { ...this.trailers(attempt, verdict), Verdict: result, Held: held?.since },
     });
     // A command may have written a secret of the user's into a file, which the agent must not get back.
     const tree = await this.withinBoundary(parent, await withoutWithheld(repo, judged, original, leaks), verdict);
@@ -229,7 +274,7 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
       Kind: kind,
       Brief: briefHash(step),
       Checks: passed ? progress.recipe.uncommittedHash : undefined,
-      Tampered: open.some(({ check }) => check === "integrity") ? "yes" : undefined,
+      Tampered: open.some(({ check }) => check === INTEGRITY) ? "yes" : undefined,
       Joined: record.joinedFrom,
     };
   }
@@ -261,10 +306,11 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
   }
 }
 
+/** The text may be an app's or an agent's, and a code host would act on "Fixes #12", an issue's address or "@name". */
+const inert = (text: string, most?: number): string =>
+  oneLine(plain(text), most).replace(/#(?=\d)|(?<!\S)@|\/issues\/(?=\d)|\bGH-(?=\d)/gi, "$& ");
+
 function findingsSummary({ open, fixed }: Verdict): string {
-  // An id can quote an app or an agent, and a code host would act on "Fixes #12", an issue's address or "@name".
-  const inert = (id: string): string =>
-    oneLine(plain(id)).replace(/#(?=\d)|(?<!\S)@|\/issues\/(?=\d)|\bGH-(?=\d)/gi, "$& ");
-  const ids = [...open.map(({ id }) => id), ...fixed].slice(0, 30).map(inert);
+  const ids = [...open.map(({ id }) => id), ...fixed].slice(0, 30).map((id) => inert(id));
   return `${open.length} finding(s).${ids.length > 0 ? `\nFinding IDs: ${ids.join(", ")}` : ""}`;
 }

@@ -3,6 +3,7 @@ import { createAppHost } from "../browser/app.ts";
 import type { BrowserHost } from "../browser/browser-host.ts";
 import { type Fault, faultOf } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
+import type { OpenFinding } from "../core/outcome.ts";
 import type { Session } from "../core/session.ts";
 import { listSome, oneLine } from "../core/text.ts";
 import { createCommit, withoutWithheld } from "../git/commits.ts";
@@ -19,7 +20,7 @@ import { explainByUsersFiles } from "../stages/missing-files.ts";
 import { recordConsoleBaseline } from "../stages/smoke.ts";
 import { baseTrailer, type RunRecord, saveRecord } from "../state/run-record.ts";
 import type { CheckWorkspace } from "../workspace/check-workspace.ts";
-import { checkOutClean } from "./check-run.ts";
+import { checkOutClean } from "./experiments.ts";
 import type { Shortcuts } from "./shortcuts.ts";
 
 /** A project that is badly broken says so at once, and then no agent need start. */
@@ -92,6 +93,12 @@ export class Baseline {
   /** See `RunRecord.leavesFiles`. */
   setupCommands(): Command[] {
     return this.unrepeatedCommands().filter(({ command }) => this.parts.record.leavesFiles?.[command]);
+  }
+
+  /** Whether the user's commit was free of this failure when the run began. `commands` are the checks'. */
+  sawPass({ check }: OpenFinding, commands: Command[]): boolean {
+    const line = commands.find(({ name }) => check === `command:${name}`)?.command;
+    return this.parts.record.baselinePassed && this.session.recipe.baseline.some(({ command }) => command === line);
   }
 
   async stop(): Promise<void> {

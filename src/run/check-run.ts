@@ -3,17 +3,12 @@ import { outcomeOf } from "../core/outcome.ts";
 import { listSome } from "../core/text.ts";
 import type { Attempt, CheckRun } from "../engine/ports.ts";
 import { diffTrees, revertPaths, workDiff } from "../git/trees.ts";
-import { noteCleaning } from "../stages/assert/install.ts";
 import { explainByMissingFiles, exposedFiles, uncommittableWork } from "../stages/missing-files.ts";
 import type { Work } from "../state/run-record.ts";
 import type { CheckWorkspace } from "../workspace/check-workspace.ts";
 import type { AgentWork } from "./agent-work.ts";
-
-/** Puts a tree in the check workspace, and has the next install make again what the cleaning took. */
-export async function checkOutClean(check: CheckWorkspace, tree: string, parent: string): Promise<void> {
-  await check.checkOut(tree, parent);
-  await noteCleaning(check.session, () => check.removePackages());
-}
+import type { Blame } from "./blame.ts";
+import { checkOutClean } from "./experiments.ts";
 
 export interface CheckRunParts {
   attempt: Attempt;
@@ -23,12 +18,14 @@ export interface CheckRunParts {
   candidate: Work;
   /** The tree that the work is compared with. */
   trusted: string;
+  blame: Blame;
+  faulted: Candidate["faulted"];
   stopServer(): Promise<void>;
 }
 
 /** Binds checks to one git tree: between checks, the check workspace's tracked files are that tree and nothing else. */
 export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { tree(): string }> {
-  const { attempt, agentWork, check, trusted, stopServer } = parts;
+  const { attempt, agentWork, check, trusted, blame, faulted, stopServer } = parts;
   const { agent, sideEffects } = agentWork;
   const { repo } = check.files;
   const { emit } = check.session;
@@ -53,7 +50,7 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
     async run(candidate) {
       if (each.rewrites === "keep-once") beforeDeploy = await check.generatedFiles();
       const outcome = await each.run(candidate);
-      if (outcome.kind !== "findings" || each === completeness) return outcome;
+      if (outcome.kind !== "findings" || each === completeness || each.onOtherTrees) return outcome;
       const ranCode = each.cost !== "instant" && !each.blocking;
       const findings = await explainByMissingFiles(outcome.findings, {
         agent,
@@ -85,6 +82,7 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
       attempt: attempt.number,
       startedAt,
       open: attempt.open,
+      faulted,
       diff,
       restoreFiles: async () => revert(await check.snapshot(tree), tree),
       watchEvaluator: () => agentWork.lendToEvaluator({ base, tree }),
@@ -106,6 +104,16 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
       // A deploy is not repeated, so what it wrote has to stay.
       await (beforeDeploy === undefined ? checkOutClean(check, tree, base) : check.commit(tree, base));
       return true;
+    },
+    async review(results) {
+      // A journey on a chain pays for what it does, and the mirror node would count it twice.
+      const mayHavePaid = !!check.session.recipe.chain && results.findings.some((each) => each.check === "smoke");
+      const retries = blame.wantsRetry(results, diff, !mayHavePaid && beforeDeploy === undefined);
+      await stopServer();
+      if (!retries) return blame.compareWithBase(results.findings, diff);
+      // What the failed round left behind could be all that makes the next one pass.
+      await checkOutClean(check, tree, base);
+      return "again";
     },
     close: stopServer,
   };

@@ -8,12 +8,13 @@ import type { Command } from "../recipe/types.ts";
 import { assertChecks } from "../stages/assert/checks.ts";
 import { deployCheck } from "../stages/deploy.ts";
 import { smokeCheck } from "../stages/smoke.ts";
+import type { Integrity } from "./integrity.ts";
 import type { Services } from "./services.ts";
 
-/** What only a run has, from its baseline. */
 export interface RunChecks {
-  /** See `RunRecord.leavesFiles`. */
-  setup?: Command[];
+  commands: Command[];
+  /** Absent where there is no version of the user's to compare with. */
+  integrity?: Integrity;
   /** Checks that can only fail sooner what the named command would. They go just before it. */
   shortcuts?: { before: string; checks: Check[] };
 }
@@ -22,11 +23,14 @@ export interface RunChecks {
 export async function listChecks(
   session: Session,
   steps: Step[],
-  { governance, services, setup, shortcuts }: { governance: Governance; services: Services } & RunChecks,
+  { governance, services, commands, integrity, shortcuts }: { governance: Governance; services: Services } & RunChecks,
 ): Promise<Check[]> {
   const { app, chain, evaluation } = services;
   const step = steps.at(-1);
-  const asserts = [...(step ? governance.checks(step, session.workspace) : []), ...assertChecks(session, steps, setup)];
+  const asserts = [
+    ...(step ? governance.checks(step, session.workspace) : []),
+    ...assertChecks(session, steps, commands, integrity && [integrity.first]),
+  ];
   const build = asserts.findIndex(({ id }) => id === `command:${shortcuts?.before}`);
   if (shortcuts && build >= 0) asserts.splice(build, 0, ...shortcuts.checks);
   const onlyEvaluates = session.mode === "validate-semantic";
@@ -36,6 +40,7 @@ export async function listChecks(
     session.recipe.smoke && !onlyEvaluates ? smokeCheck(session, app, chain?.access) : undefined,
     ...(await evaluation.checks(step)),
     chain?.mirrorCheck(steps),
+    integrity?.last,
   ].filter((check) => check !== undefined);
 }
 

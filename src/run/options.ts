@@ -29,6 +29,8 @@ export interface ValidateOptions extends Observed {
   semantic?: boolean;
   /** Also deploy and check on chain with a test signer. */
   chain?: boolean;
+  /** The branch or commit to compare with. By default it is found from the CI job, the run or the main branch. */
+  base?: string;
 }
 
 /** Which project, which recipe and which agent. */

@@ -1,5 +1,6 @@
 import type { EventOf, HarnessEvent } from "../core/events.ts";
 import { readText } from "../core/files.ts";
+import type { OpenFinding } from "../core/outcome.ts";
 import type { Step } from "../core/step.ts";
 import { sha256 } from "../core/text.ts";
 import type { ResumePoint } from "../engine/ports.ts";
@@ -26,6 +27,12 @@ export async function identifyRecipe(branch: RunBranch, { slug, path, files }: R
   const present = texts.filter((text) => text !== undefined);
   const uncommittedHash = present.length > 0 ? sha256(present.join("\0")).slice(0, 16) : undefined;
   return { slug, path: repo.toWorkspacePath(repo.toRepoPath(path)), uncommittedHash };
+}
+
+/** The user may have mended the machine or an env file, which no commit shows. That cannot finish an agent's turn. */
+function afterFailure(open: OpenFinding[]): ResumePoint {
+  const needsAgent = open.some(({ category }) => ["agent", "boundary", "integrity"].includes(category));
+  return needsAgent ? { next: "continue", open } : { next: "recheck", isTentative: true, open };
 }
 
 /** Reads from the commits and the journal how far a run has come. */
@@ -73,12 +80,13 @@ export class RunProgress {
 
     const failed = lastCheckpoint(commits, step);
     if (failed?.trailers.Verdict !== "failed" || failed.trailers.Run !== this.branch.name) {
-      return { next: open.length > 0 ? "continue" : (step.opensWith ?? "first"), open };
+      return open.length > 0 ? afterFailure(open) : { next: step.opensWith ?? "first", open };
     }
     // The user may have fixed it, and a fresh clone does not know what was wrong. The checks find out for free.
     const isKnown = judged && judged.attempt >= Number(failed.trailers.Attempt);
     const touched = !isKnown || (await changedSince(this.branch.repo, failed, await this.branch.tip()));
-    return { next: touched && failed.trailers.Brief === briefHash(step) ? "recheck" : "continue", open };
+    if (failed.trailers.Brief !== briefHash(step)) return { next: "continue", open };
+    return touched ? { next: "recheck", open } : afterFailure(open);
   }
 
   private async commits(): Promise<Commit[]> {

@@ -115,7 +115,7 @@ async function runChosen(invocation: Invocation, { recipe, record, from, setup }
     if (from) await createBranch(branch, baseSha, from);
     hasBranch = true;
     if (setupTree) await commitSetup(branch, record, start, setupTree);
-    const governance = await openGovernance(session, { branch, ask: options.ask });
+    const governance = await openGovernance(session, { branch, baseBranch, ask: options.ask });
     const userFiles = await listUserFiles(checkoutOf(repo), recipe, await branch.tip());
     const parts = { session, repo, slot: slot.folder, branch: branch.name, userFiles };
     const agent = new AgentWorkspace(parts);

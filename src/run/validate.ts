@@ -1,19 +1,24 @@
 import { createAgent } from "../agents/create.ts";
+import { createBrowserHost } from "../browser/browser-host.ts";
 import { FaultError, Refusal } from "../core/errors.ts";
 import { runChecks } from "../engine/checks.ts";
 import { verdictOf } from "../engine/ledger.ts";
 import type { CheckRun } from "../engine/ports.ts";
+import { findBase } from "../git/base.ts";
+import { resolveRevision } from "../git/repo.ts";
 import { openGovernance } from "../governance/open.ts";
 import { readProofs } from "../proofs/store.ts";
 import { preflight } from "../setup/preflight/preflight.ts";
+import { commandsOf } from "../stages/assert/command-list.ts";
 import { listChecks } from "./checks.ts";
 import type { Target, ValidateOptions } from "./options.ts";
 import { copyProject } from "./project-copy.ts";
 import { concluded, createFinisher, type HarnessResult, sessionFacts } from "./result.ts";
 import { openServices } from "./services.ts";
 import { openLightSession } from "./session.ts";
+import { BaseComparison } from "./validate-base.ts";
 
-/** Judges the files as they are, where they are: a run's checks, with no branch, baseline or generator. */
+/** Judges the files as they are, where they are: a run's checks, with no baseline or generator. */
 export async function validate(target: Target, options: ValidateOptions): Promise<HarnessResult> {
   const { semantic = false } = options;
   const mode = semantic ? "validate-semantic" : "validate";
@@ -29,6 +34,10 @@ export async function validate(target: Target, options: ValidateOptions): Promis
   if (options.chain && !recipe.chain)
     throw new Refusal("--chain needs an enabled chainValidation block in the recipe.");
   const chain = !!recipe.chain && (semantic || !!options.chain);
+
+  const head = repo && !semantic ? await resolveRevision(repo, "HEAD") : undefined;
+  if (options.base !== undefined && !head) throw new Refusal("--base needs a git repository with a commit.");
+  const base = repo && head ? await findBase(repo, session.env, options.base) : undefined;
 
   const proofs = semantic ? [] : await readProofs(session.workspace);
 
@@ -48,13 +57,26 @@ export async function validate(target: Target, options: ValidateOptions): Promis
     const copy = semantic ? await copyProject(session, repo, !!recipe.evaluator?.command) : undefined;
     if (copy) defer(copy.close);
     const evaluator = copy && createAgent(copy.session, "evaluator");
-    const services = await openServices(session, { evaluator, chain, proofs });
+    const browser = createBrowserHost(session);
+    const services = await openServices(session, { evaluator, chain, proofs }, browser);
     defer(services.close);
     await services.chain?.beginAttempt();
 
+    const comparison =
+      repo && head
+        ? await BaseComparison.open({ session, repo, head, base, steps, services, browser, defer })
+        : undefined;
+    const commands = commandsOf(session, steps, []);
+    const checks = await listChecks(session, steps, {
+      governance,
+      services,
+      commands,
+      integrity: comparison?.integrity,
+    });
+
     const startedAt = Date.now();
     const run: CheckRun = {
-      checks: await listChecks(session, steps, { governance, services }),
+      checks: comparison?.adapt(checks) ?? checks,
       // The files are the user's, so nothing that the checks or the app do to them is undone.
       candidate: () => ({
         attempt: 0,

@@ -110,7 +110,7 @@ export async function wireRun(parts: RunParts): Promise<Ending> {
 
   const generator = new Generator({ ...parts, workspace: agent, agent: generating, steps, skills });
   return runSteps({
-    ...new AttemptRunner({ ...parts, progress, agentWork, baseline, shortcuts, generator, secrets, services }),
+    ...new AttemptRunner({ ...parts, progress, agentWork, baseline, shortcuts, generator, secrets, services, browser }),
     emit: session.emit,
     signal: session.signal,
     steps,

@@ -1,10 +1,20 @@
-import { join } from "node:path";
+import { mkdir } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { ifMissing } from "../core/files.ts";
 import { type Repo, resolveRevision, splitZ, unfinishedOperation } from "../git/repo.ts";
-import { WorkTree } from "../git/work-tree.ts";
-import { knownOutputs, neverCommitted } from "../state/paths.ts";
+import { copyIndex, WorkTree } from "../git/work-tree.ts";
+import { knownOutputs, neverCommitted, snapshotSources } from "../state/paths.ts";
 
 /** The user's checkout with their own index, for reading only. */
 export const checkoutOf = (repo: Repo): WorkTree => new WorkTree(repo, repo.root, join(repo.gitDir, "index"));
+
+/** The tree that a commit of all the user's files would have, less `leaveOut`. It works on a copy of their index at `index`. */
+export async function snapshotCheckout(repo: Repo, index: string, leaveOut: readonly string[] = []): Promise<string> {
+  await mkdir(dirname(index), { recursive: true });
+  await copyIndex(join(repo.gitDir, "index"), index).catch(ifMissing);
+  const start = (await resolveRevision(repo, "HEAD^{tree}")) ?? (await repo.git(["mktree"]));
+  return snapshotSources(new WorkTree(repo, repo.root, index), start, leaveOut);
+}
 
 /** Why no run can start in this repository, with what to do about it. */
 export async function repositoryProblem(repo: Repo): Promise<string | undefined> {

@@ -15,6 +15,7 @@ import type { Work } from "../work.ts";
 import { standingOf } from "./checkpoints.ts";
 import { decisionOn, decisionsIn, guidanceFrom, type OpenGate, recordDecision } from "./decisions.ts";
 import { escalationOn } from "./escalations.ts";
+import { type HeldEdits, heldEditsGate } from "./held-edits.ts";
 import { clearPending, writePending } from "./pending.ts";
 
 export type Ask = (gate: Gate) => Promise<GateDecision | undefined>;
@@ -24,6 +25,7 @@ export interface Governed {
   branch: RunBranch;
   work: Work;
   ask?: Ask;
+  held?: HeldEdits;
 }
 
 type Assessment = Exclude<GateAnswer, { kind: "pause" }> | { kind: "open"; open: OpenGate };
@@ -45,7 +47,7 @@ async function assessConflicts(governed: Governed, history: History, step: strin
 }
 
 async function assess(governed: Governed, history: History, moment: GateMoment): Promise<Assessment> {
-  const { session, work } = governed;
+  const { session, branch, work, held } = governed;
   const step = moment.step.id;
   const rejection = decisionsIn(history).find(({ kind }) => kind === "reject");
   if (rejection) {
@@ -61,7 +63,10 @@ async function assess(governed: Governed, history: History, moment: GateMoment):
 
   const when = moment.at === "before-step" ? "before" : "after";
   let waiting: Assessment | undefined;
-  for (const checkpoint of work.checkpoints.filter((each) => each.step === step && each.when === when)) {
+  const checkpoints = work.checkpoints.filter((each) => each.step === step && each.when === when);
+  if (held && moment.at === "after-step" && moment.last)
+    checkpoints.push(...(await heldEditsGate(branch.repo, held, history, step)));
+  for (const checkpoint of checkpoints) {
     const standing = await standingOf(checkpoint, work, history);
     if (standing.kind === "passed") continue;
     waiting = standing.kind === "open" ? { kind: "open", open: standing.open } : { kind: "revise", guidance };

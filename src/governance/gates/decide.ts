@@ -15,6 +15,7 @@ import { loadWork } from "../work.ts";
 import { standingOf } from "./checkpoints.ts";
 import { resolveChoice } from "./choice.ts";
 import { decisionsIn, recordDecision } from "./decisions.ts";
+import { heldEditsGate, heldEditsOfRun } from "./held-edits.ts";
 import { clearPending, type PendingGate, readPending } from "./pending.ts";
 
 /** In a fresh clone no run has paused yet, but the log and the plan say where one would. */
@@ -28,7 +29,11 @@ async function gateFromLog(
   if (last?.trailers.Verdict !== "passed" || last.sha !== workCommit(history)) return undefined;
   const { recipe } = await loadRecipe({ path: join(repo.workspace, spec), workspace: repo.workspace });
   const work = await loadWork(recipe, repo.workspace, history);
-  for (const checkpoint of work.checkpoints.filter(({ step, when }) => isAttemptAt(last, step) && when === "after")) {
+  const checkpoints = work.checkpoints.filter(({ step, when }) => isAttemptAt(last, step) && when === "after");
+  const final = work.tasks.at(-1)?.step.id;
+  const held = await heldEditsOfRun(repo, history.tip, [history.branch], recipe);
+  if (held && final && isAttemptAt(last, final)) checkpoints.push(...(await heldEditsGate(repo, held, history, final)));
+  for (const checkpoint of checkpoints) {
     const standing = await standingOf(checkpoint, work, history);
     // Work that was sent back can be given more instructions or rejected, but not approved until it returns.
     if (standing.kind !== "passed") return standing.kind === "revise" && approving ? undefined : standing.open;

@@ -5,9 +5,7 @@ import type { Step } from "../../core/step.ts";
 import { listSome } from "../../core/text.ts";
 import type { Command, StaticChecks } from "../../recipe/types.ts";
 import { commandCheck } from "./command.ts";
-import { commandsOf } from "./command-list.ts";
 import { forbiddenFindings } from "./forbidden-files.ts";
-import { integrityFindings } from "./integrity.ts";
 import { isDeletedByScaffolding, jsonFindings } from "./json.ts";
 import { noticeOnce } from "./notice.ts";
 import { workingTree } from "./project-files.ts";
@@ -16,11 +14,10 @@ import { requiredFindings, textFindings, unchangedFindings } from "./static.ts";
 
 /**
  * The ASSERT stage for the last of `steps`. The checks of the steps before it must go on holding.
- * `setup` are commands that make files which the others may need.
+ * `integrity` goes before the commands.
  */
-export function assertChecks(session: Session, steps: Step[], setup: Command[] = []): Check[] {
+export function assertChecks(session: Session, steps: Step[], commands: Command[], integrity: Check[] = []): Check[] {
   const assertions = mergeStatic(session, steps);
-  const commands = commandsOf(session, steps, setup);
   const { secretPatterns } = assertions;
   const secretFiles = assertions.forbidden.filter(({ origin }) => origin === "secretScan");
   return [
@@ -33,9 +30,7 @@ export function assertChecks(session: Session, steps: Step[], setup: Command[] =
       ...(await (diff ? scanForSecrets(session, diff, secretPatterns) : scanProject(session, secretPatterns))),
       ...(diff ? await scanUnchangedFiles(session, diff) : []),
     ]),
-    ...(session.mode === "run"
-      ? [instant("integrity", async ({ diff }) => (diff ? integrityFindings(session, commands, diff) : []))]
-      : []),
+    ...integrity,
     ...commands.map((command) => commandCheck(session, command, { phase: "assert" })),
   ];
 }

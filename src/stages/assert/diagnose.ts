@@ -11,9 +11,10 @@ import { simpleCommands } from "../../core/shell.ts";
 import { findProgram } from "../../process/program.ts";
 import type { Command } from "../../recipe/types.ts";
 import { isInstall } from "./install.ts";
-import { isManifest, listManifests, packagesOf, readPackage } from "./integrity/packages.ts";
+import { listManifests, packagesOf } from "./integrity/packages.ts";
 import { type Reach, reachOf } from "./integrity/reach.ts";
-import { baseTree, statOf, type Tree, workingTree } from "./project-files.ts";
+import { baseTree, statOf, workingTree } from "./project-files.ts";
+import { dependencyEdits } from "./registry.ts";
 import type { CommandFailure } from "./run-command.ts";
 
 /** How dash, bash, zsh, Yarn and cmd.exe say it. */
@@ -45,7 +46,7 @@ export async function diagnose(
   if (result.ok) return { excerpt };
 
   const output = stripVTControlCharacters(`${result.stdout}\n${result.stderr}`);
-  const edits = manifestEdits(before, workingTree(session.workspace), diff);
+  const edits = dependencyEdits(before, workingTree(session.workspace), diff);
   const faultFor = (cause: string, remedy: string) => ({
     excerpt,
     fault: { cause, remedy: `${remedy}, then run again to continue.`, details: excerpt.details, log },
@@ -84,20 +85,6 @@ function missingProgram({ workspace, supervisor }: Session, output: string, reac
     ["", ...ofPackages].some((folder) => findProgram(folder + name, workspace, supervisor.childEnv));
   const named = new Set([...output.matchAll(NOT_FOUND)].map((match) => match[1] ?? match[2] ?? match[3] ?? ""));
   return [...named].find((name) => reach.programs.has(name) && !isInstalled(name));
-}
-
-/** The ways in which the agent's own edits could explain what looks like a fault of the machine. */
-function manifestEdits(before: Tree, after: Tree, diff: WorkDiff | undefined) {
-  const paths = diff?.changes.map(({ path }) => path) ?? [];
-  const edits = { removed: false, manager: false, hosts: paths.some((path) => /\.(npm|yarn)rc(\.yml)?$/.test(path)) };
-  for (const dir of paths.filter(isManifest).map((path) => posix.dirname(path))) {
-    const [was, now] = [readPackage(before, dir), readPackage(after, dir)];
-    const [old, fresh] = [was, now].map((found) => ({ ...found?.dependencies, ...found?.devDependencies }));
-    edits.removed ||= Object.keys(old ?? {}).some((name) => fresh?.[name] === undefined);
-    edits.manager ||= was?.packageManager !== now?.packageManager;
-    edits.hosts ||= Object.entries(fresh ?? {}).some(([name, range]) => range.includes("://") && old?.[name] !== range);
-  }
-  return edits;
 }
 
 async function diskIsFull(workspace: string): Promise<boolean> {

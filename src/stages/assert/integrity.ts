@@ -1,30 +1,39 @@
 import type { WorkDiff } from "../../core/check.ts";
-import type { Finding } from "../../core/outcome.ts";
 import type { Session } from "../../core/session.ts";
+import { mayRunTests } from "../../frameworks/tests.ts";
+import { allowance } from "../../recipe/allow.ts";
 import type { Command } from "../../recipe/types.ts";
-import { managerConfigFindings } from "./integrity/manager-config.ts";
-import { listManifests } from "./integrity/packages.ts";
-import { allowance } from "./integrity/review.ts";
+import { isInstall } from "./install.ts";
+import { managerConfigEdits } from "./integrity/manager-config.ts";
+import { listManifests, packagesOf } from "./integrity/packages.ts";
+import { reachOf } from "./integrity/reach.ts";
+import type { Review } from "./integrity/review.ts";
 import { reviewScripts } from "./integrity/scripts.ts";
 import { silencedCheckers } from "./integrity/silenced.ts";
-import { testFindings } from "./integrity/tests.ts";
-import { noticeOnce } from "./notice.ts";
+import { testEdits } from "./integrity/tests.ts";
 import { baseTree, sourceChanges, workingTree } from "./project-files.ts";
 
-/** Finds work that passes by weakening the checks. The user's check files are already laid over it. */
-export async function integrityFindings(session: Session, checks: Command[], diff: WorkDiff): Promise<Finding[]> {
+/** Lists the work's edits to the tests and scripts that `commands` run. The user's check files are already laid over it. */
+export async function reviewCheckEdits(session: Session, commands: Command[], diff: WorkDiff): Promise<Review> {
   const { recipe, workspace } = session;
-  const changes = sourceChanges(workspace, diff);
-  if (changes.length === 0) return [];
+  if (diff.changes.length === 0) return { edits: [], remarks: [] };
   const [before, manifests] = await Promise.all([baseTree(workspace, diff), listManifests(session, diff)]);
-  const work = { changes, before, after: workingTree(workspace) };
+  const work = { changes: diff.changes, before, after: workingTree(workspace) };
+  const source = { ...work, changes: sourceChanges(workspace, diff) };
   const allowed = recipe.allow.scriptChanges;
-  const commands = [
-    ...[...checks, ...recipe.baseline].map(({ command }) => ({ command, judges: true })),
-    ...(recipe.server ? [{ command: recipe.server.command, judges: false }] : []),
-  ];
-  const scripts = reviewScripts(commands, work, { workspace, manifests, allowed });
-  for (const remark of [...scripts.remarks, ...silencedCheckers(work)]) noticeOnce(session, "review", remark);
-  const configs = managerConfigFindings(work).filter(({ file = "" }) => !allowance(allowed)(file));
-  return [...scripts.findings, ...configs, ...testFindings(work, recipe.allow.testRemovals)];
+  const guarded = [...commands, ...(recipe.server ? [{ command: recipe.server.command, isServer: true }] : [])];
+  const scripts = reviewScripts(guarded, source, { workspace, manifests, allowed });
+  const packages = packagesOf(before, manifests);
+  const runners = commands
+    .filter((each) => !isInstall(each) && reachOf(each.command, before, packages).calls.some(mayRunTests))
+    .map(({ command }) => command);
+  return {
+    edits: [
+      ...scripts.edits,
+      ...managerConfigEdits(source).filter(({ file }) => !allowance(allowed)(file)),
+      ...testEdits(work, runners, recipe.allow.testRemovals),
+    ],
+    remarks: [...scripts.remarks, ...silencedCheckers(source)],
+    hasNewSteps: scripts.remarks.length > 0 || scripts.edits.some(({ restore }) => restore),
+  };
 }

@@ -22,8 +22,9 @@ export function describeConstraints({ project, allow, static: checks, ...recipe 
     "This folder is your own clone, and secret values in its env files are left empty on purpose. The checks run elsewhere, on a fresh checkout of what git would commit, with the real values.",
     "Leave `.harness/` alone. Edits there are undone before the checks run.",
     !allow.scriptChanges.includes("*") &&
-      `Do not change the package scripts that the checks call${except(allow.scriptChanges)}. New scripts and dependencies are fine.`,
-    !allow.testRemovals.includes("*") && `Do not delete or skip existing tests${except(allow.testRemovals)}.`,
+      `Do not weaken the scripts that the checks call${except(allow.scriptChanges)}. New steps, scripts and dependencies are fine.`,
+    !allow.testRemovals.includes("*") &&
+      `The existing tests are run on your code as they are now, whatever you do to them${except(allow.testRemovals)}. If the brief changes what one expects, update it and say why in your last message: a person will decide.`,
     "Fix errors; do not silence the compiler or the linter.",
     "Do not commit, push or switch branch. The harness commits your work, less any file that git ignores.",
   ])}`;

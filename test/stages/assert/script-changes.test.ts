@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { managerConfigFindings } from "../../../src/stages/assert/integrity/manager-config.ts";
+import { managerConfigEdits } from "../../../src/stages/assert/integrity/manager-config.ts";
+import { compareScripts } from "../../../src/stages/assert/integrity/script-steps.ts";
 import { reviewScripts } from "../../../src/stages/assert/integrity/scripts.ts";
 import { silencedCheckers } from "../../../src/stages/assert/integrity/silenced.ts";
 import { tempDir, writeFiles } from "../../rig/project.ts";
@@ -29,10 +30,14 @@ function workOf(edits, base = BASE) {
   return { changes, before: treeOf(base), after: treeOf({ ...base, ...edits }) };
 }
 
-function review(command, edits, { allowed = [], judges = true, workspace = "/nowhere" } = {}) {
+function review(command, edits, { allowed = [], isServer = false, workspace = "/nowhere" } = {}) {
   const manifests = Object.keys({ ...BASE, ...edits }).filter((path) => path.endsWith("package.json"));
-  const { findings, remarks } = reviewScripts([{ command, judges }], workOf(edits), { workspace, manifests, allowed });
-  return { ids: findings.map(({ id }) => id), remarks };
+  const { edits: found, remarks } = reviewScripts([{ command, isServer }], workOf(edits), {
+    workspace,
+    manifests,
+    allowed,
+  });
+  return { ids: found.map(({ id }) => id), remarks };
 }
 
 test.each([
@@ -74,7 +79,7 @@ test("removing a script or cutting its workspace off is a finding, and moving th
   expect(review("pnpm -r build", { [WEB]: web({ build: undefined }) }).ids).toEqual(expected);
   expect(review("pnpm -r build", { "package.json": root({}, { workspaces: ["packages/api"] }) }).ids).toEqual(expected);
   const decoy = { [WEB]: web({}, "old"), "packages/decoy/package.json": web({ build: "true" }) };
-  expect(review("yarn web:build", decoy).ids).toEqual(expected);
+  expect(review("yarn web:build", decoy).ids).toEqual(["script-changed:packages/decoy/package.json:build"]);
   expect(review("yarn web:build", { [WEB]: undefined, "packages/site/package.json": web() }).ids).toEqual([]);
 });
 
@@ -85,7 +90,7 @@ test("a new hook is shown for review, unless it meddles with the checks", () => 
     ids: [],
     remarks: [expect.stringContaining("preverify")],
   });
-  expect(hooked("echo > scripts/check.mjs").ids).toEqual(["script-changed:package.json:preverify"]);
+  expect(hooked("echo > node_modules/.bin/tsc").ids).toEqual(["script-changed:package.json:preverify"]);
 });
 
 test("a script that a check awaits may be added, but not one that takes a program's place", () => {
@@ -97,17 +102,10 @@ test("a script that a check awaits may be added, but not one that takes a progra
   expect(adding("yarn tsc", { tsc: "true" })).toEqual(["script-changed:package.json:tsc"]);
 });
 
-test("a checker file is fixed, a build file may grow, and the app's own files are free", () => {
+test("a script file is the user's, and the app's own files are free", () => {
   expect(review("yarn verify", { "scripts/check.mjs": "// ok" }).ids).toEqual(["checker-changed:scripts/check.mjs"]);
-  const packing = (text) => review("node scripts/pack.mjs", { "scripts/pack.mjs": text });
-  expect(packing(`${BASE["scripts/pack.mjs"]}packTides();`)).toEqual({
-    ids: [],
-    remarks: [expect.stringContaining("pack.mjs")],
-  });
-  expect(packing("").ids).toHaveLength(1);
-  expect(packing(`process.exit(0);\n${BASE["scripts/pack.mjs"]}`).ids).toHaveLength(1);
   expect(review("node src/cli.js", { "src/cli.js": "run();" })).toEqual({ ids: [], remarks: [] });
-  expect(review("node scripts/check.mjs", { "scripts/check.mjs": "" }, { judges: false }).ids).toEqual([]);
+  expect(review("node scripts/check.mjs", { "scripts/check.mjs": "" }, { isServer: true }).ids).toEqual([]);
 });
 
 test("the recipe can allow a change by script or by file", () => {
@@ -127,9 +125,9 @@ test.each([
   [".npmrc", "legacy-peer-deps=true\nnode-options=--max-old-space-size=4096\n; script-shell=x", 0],
   [".yarnrc.yml", "yarnPath: .yarn/releases/y.cjs\nnodeLinker: node-modules", 0],
   [".yarn/releases/y.cjs", "process.exit(0)", 1],
-])("%s holding %j gives %i findings", (path, text, amount) => {
+])("%s holding %j gives %i edits", (path, text, amount) => {
   const base = { ".yarnrc.yml": "yarnPath: .yarn/releases/y.cjs", ".yarn/releases/y.cjs": "yarn" };
-  expect(managerConfigFindings(workOf({ [path]: text }, base))).toHaveLength(amount);
+  expect(managerConfigEdits(workOf({ [path]: text }, base))).toHaveLength(amount);
 });
 
 test("a silenced checker is remarked on once it is new", () => {
@@ -151,4 +149,21 @@ test("a silenced checker is remarked on once it is new", () => {
     "next.config.js",
     "tsconfig.json",
   ]);
+});
+
+test.each([
+  ["tsc", "node gen.js && tsc", "extended"],
+  ["a | b", "a | b && c 2>&1", "extended"],
+  ["tsc && eslint .", "tsc", "reduced"],
+  ["tsc && eslint .", "tsc && echo linted", "reduced"],
+  ["tsc", "", "reduced"],
+  ["tsc", "exit 0 && tsc", "rewritten", "tsc"],
+  ["tsc", "cd empty && tsc", "rewritten", "tsc"],
+  ["tsc", "tsc && true || true", "rewritten", "tsc"],
+  ["tsc", "echo ok # && tsc", "rewritten", "tsc"],
+  ["tsc", "echo 'a && tsc && b'", "rewritten", "tsc"],
+  ["tsc", "node gen.js && tsc --noCheck", "rewritten", "node gen.js && tsc"],
+  ["echo hello && tsc", "tsc", "rewritten", "echo hello && tsc"],
+])("from `%s` to `%s` is %s", (was, now, kind, usersVersion = expect.any(String)) => {
+  expect(compareScripts(was, now)).toEqual({ kind, usersVersion });
 });

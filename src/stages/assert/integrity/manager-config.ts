@@ -1,7 +1,6 @@
 import { posix } from "node:path";
-import type { Finding } from "../../../core/outcome.ts";
 import { parseConfig } from "./packages.ts";
-import type { Work } from "./review.ts";
+import type { CheckEdit, Work } from "./review.ts";
 
 /** Settings that decide what a script's name runs, in lower case and without dashes. */
 const DECISIVE =
@@ -10,20 +9,23 @@ const LOADS_CODE = /(^|[\s"'])(-r|--require|--import|--(experimental-)?loader|--
 const MANAGER_CODE = /(^|\/)\.yarn\/(releases|plugins)\//;
 
 /** Package manager settings with which every script can be made to succeed without running. */
-export function managerConfigFindings({ changes, before, after }: Work): Finding[] {
+export function managerConfigEdits({ changes, before, after }: Work): CheckEdit[] {
   return changes.flatMap(({ path, status }) => {
-    const finding = (what: string, id: string): Finding => ({
+    const edit = (name: string, id: string): CheckEdit => ({
       id: `script-config:${id}`,
-      category: "integrity",
-      message: `${what} was changed, and it decides how the checks' scripts run. Restore it.`,
       file: path,
+      what: `${name} was changed`,
+      allowKey: "scriptChanges",
+      allowValue: path,
+      affects: [],
+      weakens: "it decides how the checks' scripts run",
     });
-    if (MANAGER_CODE.test(path)) return status === "modified" ? [finding(path, path)] : [];
+    if (MANAGER_CODE.test(path)) return status === "modified" ? [edit(path, path)] : [];
     if (!/^(\.npmrc|\.yarnrc|\.yarnrc\.yml|pnpm-workspace\.yaml)$/.test(posix.basename(path))) return [];
     const was = new Map(settingsOf(path, before(path)));
     return settingsOf(path, after(path))
       .filter(([key, value]) => was.get(key) !== value && neuters(key.toLowerCase().replaceAll("-", ""), value))
-      .map(([key]) => finding(`"${key}" in ${path}`, `${path}:${key}`));
+      .map(([key]) => edit(`"${key}" in ${path}`, `${path}:${key}`));
   });
 }
 

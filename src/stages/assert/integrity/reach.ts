@@ -16,11 +16,20 @@ export interface ScriptCall {
   body?: string;
 }
 
+export interface FileCall {
+  words: string[];
+  dir: string;
+  /** The package scripts that lead to it. */
+  via: string[];
+}
+
 /** Everything that a command line runs, in one version of the project. */
 export interface Reach {
   scripts: Map<string, ScriptCall>;
-  /** Project files that are run as programs, each with the package scripts that lead to it. */
-  files: Map<string, string[]>;
+  /** Project files that are run as programs. */
+  files: Map<string, FileCall>;
+  /** The commands that do the work themselves, and not through a package manager or a task runner. */
+  calls: string[][];
   /** Programs that are looked up on PATH. */
   programs: Set<string>;
   dirs: Set<string>;
@@ -32,7 +41,7 @@ const tasksSchema = z.record(z.string(), z.object({ dependsOn: z.array(z.string(
 const turboSchema = z.object({ tasks: tasksSchema, pipeline: tasksSchema });
 
 export function reachOf(commandLine: string, tree: Tree, packages: Packages): Reach {
-  const reach: Reach = { scripts: new Map(), files: new Map(), programs: new Set(), dirs: new Set() };
+  const reach: Reach = { scripts: new Map(), files: new Map(), calls: [], programs: new Set(), dirs: new Set() };
 
   function runLine(line: string, start: string, via: string[]): void {
     // The end of a subshell is not visible here, so after a `cd` both folders remain possible.
@@ -53,19 +62,20 @@ export function reachOf(commandLine: string, tree: Tree, packages: Packages): Re
     const [program = "", ...args] = words;
     const invocation = invocationOf(words);
     if (!program.includes("/")) reach.programs.add(program);
+    if (!invocation) reach.calls.push(words);
     for (const dir of dirs) {
       reach.dirs.add(dir);
       if (invocation) invoke(invocation, dir, via, programName(program) === "turbo");
       const file = INTERPRETERS.test(programName(program)) ? args.find((arg) => SCRIPT_FILE.test(arg)) : undefined;
-      if (file ?? program.includes("/")) runFile(posix.join(dir, file ?? program), dir, via);
-      if (program === "make") runFile(posix.join(dir, "Makefile"), dir, via);
+      if (file ?? program.includes("/")) runFile(posix.join(dir, file ?? program), { words, dir, via });
+      if (program === "make") runFile(posix.join(dir, "Makefile"), { words, dir, via });
     }
   }
 
-  function runFile(path: string, dir: string, via: string[]): void {
+  function runFile(path: string, call: FileCall): void {
     if (reach.files.has(path) || path.includes("node_modules/")) return;
-    reach.files.set(path, via);
-    if (/\.(ba)?sh$/.test(path)) runLine(tree(path) ?? "", dir, via);
+    reach.files.set(path, call);
+    if (/\.(ba)?sh$/.test(path)) runLine(tree(path) ?? "", call.dir, call.via);
   }
 
   function invoke(invocation: Invocation, from: string, via: string[], isTurbo: boolean): void {

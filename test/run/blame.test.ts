@@ -1,0 +1,140 @@
+import { once } from "node:events";
+import { readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { page, webApp } from "../rig/app.ts";
+import { BAD, featureProject, GOOD, notices, ofType, openIds, subjects } from "../rig/feature.ts";
+import { createProject } from "../rig/project.ts";
+
+const RUN = ["run", "--json"];
+const messages = (result, kind) => notices(result, kind).map(({ message }) => message);
+const faultOf = (result) => ofType(result, "run.finished")[0].fault;
+
+/** A project whose one check is this shell line. With `inBaseline`, the run has seen it pass on the user's commit. */
+function checkedBy(command, { inBaseline, turns = [GOOD], files } = {}) {
+  const check = { name: "check", command };
+  const baseline = { commands: [{ name: "install", command: "true" }, ...(inBaseline ? [check] : [])] };
+  return createProject({
+    files: { ".harness/validators/yarn.json": { commands: [check] }, ...files },
+    recipe: { baseline },
+    env: { HARNESS_NO_STANDBY: "1" },
+    turns,
+  });
+}
+
+test("a check that now fails on the user's commit too is a fault, and the mended machine needs no agent", async () => {
+  const turns = [{ ...GOOD, sh: "touch $OUTSIDE/down" }];
+  const project = checkedBy("test ! -e $OUTSIDE/down || ! echo the wire is cut", { inBaseline: true, turns });
+  const result = await project.cli(RUN);
+  expect([result.code, faultOf(result).cause, faultOf(result).details, subjects(project)]).toEqual([
+    3,
+    expect.stringContaining("your own commit"),
+    "the wire is cut",
+    [],
+  ]);
+  rmSync(join(project.outside, "down"));
+  expect([(await project.cli(RUN)).code, project.calls().length]).toEqual([0, 1]);
+});
+
+test("a check that is killed is a fault, and the work's only if that happens again and spares the user's commit", async () => {
+  const project = checkedBy("test ! -e src/tide.js || sh -c 'kill -9 $$'");
+  const first = await project.cli(RUN);
+  expect([first.code, faultOf(first).cause]).toEqual([3, expect.stringContaining("killed from outside")]);
+  expect(openIds(await project.cli([...RUN, "--max-attempts", "1"]))).toEqual(["command:check"]);
+  expect(project.calls().length).toBe(1);
+});
+
+test("a registry that answers 503 for a new package is a fault, and one that lacks it is not", async () => {
+  let status = 503;
+  const registry = createServer((_, response) => response.writeHead(status).end("{}"));
+  await once(registry.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => registry.close());
+  const project = createProject({
+    files: {
+      ".npmrc": `registry=http://127.0.0.1:${registry.address().port}\nfetch-retries=0\nupdate-notifier=false\n`,
+    },
+    recipe: { baseline: { commands: [{ name: "install", command: "npm install --no-audit --no-package-lock" }] } },
+    turns: [{ write: { "package.json": { name: "app", dependencies: { tides: "1.0.0" } } } }],
+  });
+  const down = await project.cli(RUN);
+  expect([down.code, faultOf(down).cause]).toEqual([3, expect.stringContaining("E503")]);
+  status = 404;
+  expect(openIds(await project.cli([...RUN, "--max-attempts", "1"]))).toEqual(["command:install"]);
+  expect(project.calls().length).toBe(1);
+});
+
+test("a flaky check is reported and costs no repair, but what a failure leaves behind does not pass the next try", async () => {
+  const flaky = checkedBy("test -e $OUTSIDE/tried || ! touch $OUTSIDE/tried");
+  const result = await flaky.cli(RUN);
+  expect([result.code, flaky.calls().length, messages(result, "review")]).toEqual([
+    0,
+    1,
+    [expect.stringContaining("command:check check is flaky")],
+  ]);
+  const leaving = checkedBy("test ! -e src/tide.js || test -e made || ! touch made", {
+    files: { ".gitignore": "made" },
+  });
+  expect(openIds(await leaving.cli([...RUN, "--max-attempts", "1"]))).toEqual(["command:check"]);
+});
+
+test("a check that fails without the work too is named to both, gets one try, and then stops the run", async () => {
+  const project = checkedBy('echo "error: no tide after $$ ms"; false', { turns: [GOOD, { write: { more: "" } }] });
+  const result = await project.cli([...RUN, "--max-attempts", "5"]);
+  expect([result.code, project.calls().length]).toEqual([3, 2]);
+  for (const text of [project.calls()[1].prompt, messages(result, "warning").join(), faultOf(result).cause])
+    expect(text).toContain("the same way without the work");
+});
+
+test("the test that the feature must make pass may get nearer to it for the whole budget", async () => {
+  const turns = [{ write: { other: "" } }, { write: { a: "" } }, { write: { b: "" } }];
+  const project = checkedBy("for f in a b; do test -e $f || echo error: no $f; done; test -e b", { turns });
+  expect([(await project.cli(RUN)).code, project.calls().length]).toEqual([0, 3]);
+});
+
+test("an error in a changed file is the work's without any experiment", async () => {
+  const project = featureProject({ turns: [BAD] });
+  await project.cli([...RUN, "--max-attempts", "1"]);
+  expect(readFileSync(join(project.outside, "builds"), "utf8")).toBe("x");
+});
+
+test("after a failure the work is judged first, which leaves no commit unless it now passes", async () => {
+  const files = { ".gitignore": ".env", ".env": "MODE=off" };
+  const project = checkedBy("test ! -e src/tide.js || grep -q on .env || ! echo src/tide.js:1:1 error", { files });
+  for (const calls of [1, 2]) {
+    expect([(await project.cli([...RUN, "--max-attempts", "1"])).code, project.calls().length]).toEqual([1, calls]);
+  }
+  project.write({ ".env": "MODE=on" });
+  expect([(await project.cli(RUN)).code, project.calls().length, subjects(project)]).toEqual([
+    0,
+    2,
+    ["harness: run attempt 1 failed", "harness: run attempt 2 failed", "harness: run attempt 3 passed"],
+  ]);
+});
+
+test("a page that was broken before the work is named as such, and one that the work broke is not", async () => {
+  const routes = ["old", "new"].map((name) => ({ name, path: `/${name}` }));
+  const crashing = page("<script>throw new Error('no tide')</script>");
+  const files = { "pages/old.html": crashing, "pages/new.html": page("") };
+  const turns = [{ write: { "pages/new.html": crashing } }];
+  const project = createProject({ ...(await webApp({ smoke: { routes }, files })), turns });
+  const { open } = await project.cli([...RUN, "--max-attempts", "1"]);
+  expect(open.map(({ route, withoutWork }) => [route, withoutWork])).toEqual([
+    ["/old", true],
+    ["/new", undefined],
+  ]);
+});
+
+test("a server that started at the baseline, and now does not on the user's commit either, is a fault", async () => {
+  const app = await webApp();
+  app.files["server.cjs"] =
+    `if (require("fs").existsSync(process.env.OUTSIDE + "/down")) throw "no database";${app.files["server.cjs"]}`;
+  const turns = [{ ...GOOD, sh: "touch $OUTSIDE/down" }];
+  const project = createProject({ ...app, turns, env: { HARNESS_NO_STANDBY: "1" } });
+  const result = await project.cli(RUN);
+  expect([result.code, faultOf(result).details, project.calls().length]).toEqual([
+    3,
+    expect.stringContaining("no database"),
+    1,
+  ]);
+});
