@@ -16,6 +16,8 @@ inputs:
     description: Attempts per increment. Only for `run`.
   max-cost:
     description: Stop once this many dollars are spent. Only for `run`.
+  base:
+    description: The branch or commit to compare with. By default, the pull request's target. Only for `validate`.
   junit:
     description: Also write the result to this file as JUnit XML. Keep it out of the project for `run`.
 
@@ -60,6 +62,7 @@ runs:
         INPUT_AGENT: ${{ inputs.agent }}
         INPUT_MAX_ATTEMPTS: ${{ inputs.max-attempts }}
         INPUT_MAX_COST: ${{ inputs.max-cost }}
+        INPUT_BASE: ${{ inputs.base }}
         INPUT_JUNIT: ${{ inputs.junit }}
       run: |
         case "$INPUT_COMMAND" in
@@ -69,6 +72,7 @@ runs:
         if [ -n "$INPUT_AGENT" ]; then args+=("--agent=$INPUT_AGENT"); fi
         if [ -n "$INPUT_MAX_ATTEMPTS" ]; then args+=("--max-attempts=$INPUT_MAX_ATTEMPTS"); fi
         if [ -n "$INPUT_MAX_COST" ]; then args+=("--max-cost=$INPUT_MAX_COST"); fi
+        if [ -n "$INPUT_BASE" ]; then args+=("--base=$INPUT_BASE"); fi
         if [ -n "$INPUT_JUNIT" ]; then args+=("--junit=$INPUT_JUNIT"); fi
         if [ -n "$INPUT_RECIPE" ]; then args+=(-- "$INPUT_RECIPE"); fi
         exec node "$GITHUB_ACTION_PATH/dist/cli.js" "${args[@]}"

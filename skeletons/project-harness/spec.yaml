@@ -35,8 +35,8 @@ skills: []
 #     - name: {{secretName}}
 #       pattern: '{{secretPattern}}'
 # allow:
-#   scriptChanges: []  # scripts that the agent may change although a check calls them
-#   testRemovals: []  # tests that it may delete or skip
+#   scriptChanges: []  # scripts of the checks that the agent may change without your approval
+#   testRemovals: []  # tests that it may change or delete without it
 # constraints:
 #   packageManager: {{packageManager}}
 #   workspaces: {{workspaces}}
