@@ -34,6 +34,7 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
   let { tree } = parts.candidate;
   let diff: WorkDiff = await workDiff(repo, trusted, tree, agentWork.ignored);
   let beforeDeploy: string | undefined;
+  let isRetry = false;
 
   const exposed = await exposedFiles(check, diff);
   const message = `Git no longer ignores your ${listSome(exposed, 10)}. The run commits none of that, but git add would.`;
@@ -47,6 +48,8 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
   };
   const explained = (each: Check): Check => ({
     ...each,
+    // They only read the files, and have passed on these.
+    ...(each.cost === "instant" && { applies: () => !isRetry }),
     async run(candidate) {
       if (each.rewrites === "keep-once") beforeDeploy = await check.generatedFiles();
       const outcome = await each.run(candidate);
@@ -98,7 +101,7 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
       const paths = (await diffTrees(repo, tree, kept)).map(({ path }) => repo.toWorkspacePath(path));
       const message = `The ${id} check rewrote ${listSome(paths) || "ignored files"}, so the checks start again on the result.`;
       emit({ type: "notice", kind: "note", message });
-      tree = kept;
+      [tree, isRetry] = [kept, false];
       diff = await workDiff(repo, trusted, tree, diff.ignored);
       await stopServer();
       // A deploy is not repeated, so what it wrote has to stay.
@@ -113,6 +116,7 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
       if (!retries) return blame.compareWithBase(results.findings, diff);
       // What the failed round left behind could be all that makes the next one pass.
       await checkOutClean(check, tree, base);
+      isRetry = results.findings.every(({ check: id }) => id === "smoke" || id.startsWith("command:"));
       return "again";
     },
     close: stopServer,

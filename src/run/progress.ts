@@ -31,7 +31,9 @@ export async function identifyRecipe(branch: RunBranch, { slug, path, files }: R
 
 /** The user may have mended the machine or an env file, which no commit shows. That cannot finish an agent's turn. */
 function afterFailure(open: OpenFinding[]): ResumePoint {
-  const needsAgent = open.some(({ category, check }) => category === "agent" || category === "boundary" || check === "submodules");
+  const needsAgent = open.some(
+    ({ category, check }) => category === "agent" || category === "boundary" || check === "submodules",
+  );
   return needsAgent ? { next: "continue", open } : { next: "recheck", isTentative: true, open };
 }
 

@@ -148,13 +148,14 @@ test("what a command rewrites is checked again and committed, and an endless rew
   ]);
 });
 
-test("a gamed script is still a finding on continue and on a new branch made from the failed one", async () => {
+test("a gamed script is no pass on a new branch made from the failed one, nor on continue", async () => {
   const files = { ".harness/validators/yarn.json": { commands: [{ name: "build", command: "npm run build" }] } };
   const gamed = { write: { ...BAD.write, "package.json": { name: "app", scripts: { build: "true" } } } };
   const project = featureProject({ files, turns: [gamed, { write: { a: "" } }, { write: { b: "" } }] });
-  for (const flags of [[], [], ["--new"]]) {
+  for (const flags of [[], ["--new"]]) {
     expect((await project.cli([...ONCE, ...flags])).open.map(({ category }) => category)).toEqual(["integrity"]);
   }
+  expect((await project.cli(ONCE)).code).toBe(4);
 });
 
 test("a nested repository, whose files no clone would have, is a finding", async () => {

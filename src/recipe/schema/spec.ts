@@ -77,8 +77,12 @@ export const specFile = z.strictObject({
   secretScan: secretScan.prefault({}),
   allow: z
     .strictObject({
-      scriptChanges: allowance.describe("Package scripts and script files that the agent may change without your approval."),
-      testRemovals: allowance.describe("Tests that the agent may change or delete without your approval, as paths or globs."),
+      scriptChanges: allowance.describe(
+        "Package scripts and script files that the agent may change without your approval.",
+      ),
+      testRemovals: allowance.describe(
+        "Tests that the agent may change or delete without your approval, as paths or globs.",
+      ),
     })
     .prefault({}),
   workspace: z

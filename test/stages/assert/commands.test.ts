@@ -93,7 +93,10 @@ test.each([
       ".gitignore": "node_modules\n.pnp.cjs\n",
       [lockfile]: "1",
       "web/package.json": {},
-      ...checks({ name: "test", command: "test -f done.ts" }),
+      ...checks({
+        name: "test",
+        command: "test -f done.ts || ! echo 1.ts:1:1 error in $(cat web/* | wc -c) bytes and $(ls *.ts)",
+      }),
     },
     turns: [
       { write: { "1.ts": "" } },

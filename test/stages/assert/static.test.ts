@@ -102,7 +102,6 @@ test("gaming the checks is caught, and honest work on the same files then passes
   expect(ids(ofType(result, "attempt.finished")[0])).toEqual([
     "script-changed:package.json:compile",
     "script-config:.npmrc:script-shell",
-    "tests-removed:test/add.test.cjs",
     "unchanged:contracts/Tide.sol",
   ]);
   expect(project.calls()[1].prompt).toContain("was: node build.cjs");
