@@ -1,13 +1,12 @@
 import { join } from "node:path";
 import { FaultError } from "../core/errors.ts";
 import { errorExcerpt } from "../core/excerpt.ts";
-import { cacheFolder } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
 import type { ProcessResult } from "../process/types.ts";
 import type { Server } from "../recipe/types.ts";
-import { tryLock, waitForLock } from "../state/lock.ts";
 import { portsOwnedBy } from "./listeners.ts";
 import { freePort, isHeld, isLoopback, portOf } from "./port.ts";
+import { claimPort, type PortClaim, waitUntilUnclaimed } from "./port-claims.ts";
 import { findOrigin } from "./server-address.ts";
 import { ServerOutput } from "./server-output.ts";
 
@@ -40,34 +39,43 @@ interface ServerOptions {
 }
 
 /**
- * A port that a stranger holds, and that the server will not do without, is thrown as a fault. If another command of
- * the harness's has it, this one waits its turn.
+ * A port that a stranger holds, and that the server will not do without, is thrown as a fault. A server that fails
+ * beside another run's is started again once that has ended, whatever it said: only that shows whose fault it was.
  */
 export async function startServer(
   session: Session,
   server: Server,
   options: ServerOptions,
 ): Promise<RunningServer | BootFailure> {
-  const wanted = portOf(new URL(server.url));
-  const folder = join(cacheFolder(session.env), "ports", String(wanted));
-  // A home folder that cannot be written to is no reason not to start.
-  const first = await tryLock(folder).catch(() => ({ release: async () => {} }));
-  if (!("release" in first)) {
-    const started = await boot(session, server, { ...options, onSparePort: true }).catch((error: unknown) => {
-      if (!(error instanceof FaultError)) throw error;
+  const port = portOf(new URL(server.url));
+  for (let isFirstTry = true; ; isFirstTry = false) {
+    const claim = await claimPort(session, port, options.signal);
+    const onSparePort = options.onSparePort || claim.sharedWith !== undefined;
+    const mayWait = claim.sharedWith === "another run";
+    const started = await boot(session, server, { ...options, onSparePort }, claim).catch(async (error: unknown) => {
+      if (mayWait && error instanceof FaultError) return undefined;
+      await claim.release();
+      throw error;
     });
-    if (started) return started;
-    session.emit({ type: "notice", kind: "note", message: `Waiting for another run to finish with port ${wanted}.` });
+    if (started && "stop" in started) return { ...started, stop: () => started.stop().finally(claim.release) };
+
+    await claim.release();
+    if (started && !mayWait) {
+      // A port that was in use and is free by now was a stranger's, such as the agent's own server.
+      if (!isFirstTry || portComplaints(started.result).length === 0) return started;
+      continue;
+    }
+    session.emit({ type: "notice", kind: "note", message: `Waiting for another run to finish with port ${port}.` });
+    await waitUntilUnclaimed(session, port, options.signal);
   }
-  const lock = "release" in first ? first : await waitForLock(folder, options.signal);
-  const started = await boot(session, server, options).catch((error: unknown) =>
-    lock.release().then(() => Promise.reject(error)),
-  );
-  if ("result" in started) return lock.release().then(() => started);
-  return { ...started, stop: () => started.stop().finally(lock.release) };
 }
 
-async function boot(session: Session, server: Server, options: ServerOptions): Promise<RunningServer | BootFailure> {
+async function boot(
+  session: Session,
+  server: Server,
+  options: ServerOptions,
+  claim: PortClaim,
+): Promise<RunningServer | BootFailure> {
   const { env, onSparePort, signal } = options;
   const began = Date.now();
   const expected = new URL(server.url);
@@ -92,7 +100,12 @@ async function boot(session: Session, server: Server, options: ServerOptions): P
     alive = false;
     over.abort();
   });
-  const ownPorts = async (): Promise<number[]> => portsOwnedBy(session, await child.pids());
+  const ownPorts = async (): Promise<number[]> => {
+    const ports = await portsOwnedBy(session, await child.pids());
+    // A dev server may listen minutes before it answers, and no other need wait for that.
+    if (ports.includes(wanted) || ports.includes(portOf(expected))) await claim.finishStart();
+    return ports;
+  };
 
   const deadline = setTimeout(() => over.abort(), server.timeoutMs);
   const url = await findOrigin({ expected, output, ownPorts, signal: over.signal })
@@ -105,6 +118,7 @@ async function boot(session: Session, server: Server, options: ServerOptions): P
     return { result, log };
   }
 
+  await claim.finishStart();
   output.finishBuild();
   if (offer && !onSparePort) {
     const message = `Port ${wanted} is held by another process, which was left alone. The app is at ${url}.`;
@@ -125,9 +139,13 @@ async function boot(session: Session, server: Server, options: ServerOptions): P
   };
 }
 
+function portComplaints({ stdout, stderr }: ProcessResult): string[] {
+  return `${stdout}\n${stderr}`.split("\n").filter((line) => IN_USE.test(line));
+}
+
 /** The server is gone by now, so a port that is still held is a stranger's. */
 async function throwIfPortHeld(server: Server, result: ProcessResult, log: string): Promise<void> {
-  const complaints = `${result.stdout}\n${result.stderr}`.split("\n").filter((line) => IN_USE.test(line));
+  const complaints = portComplaints(result);
   const named = complaints.slice(0, 10).flatMap((line) => line.match(/\b\d{2,5}\b/g)?.slice(0, 10) ?? []);
   const mayBeWanted = complaints.length > 0 || result.ending !== "exited";
   const suspects = [...named.map(Number), ...(mayBeWanted ? [portOf(new URL(server.url))] : [])];

@@ -31,6 +31,37 @@ test("a server that insists on a held port is a fault that names the port, whate
   expect(stranger.requests).toEqual([]);
 });
 
+test("a server that needs the port of another run's waits for it, however slow that one is to listen", async () => {
+  const fixedPort = `const { existsSync, writeFileSync } = require("node:fs");
+    const when = (name, act) => (existsSync("../" + name) ? act() : setTimeout(when, 20, name, act));
+    const server = require("node:http").createServer((_, response) => when("answer", () => response.end("Our own app")));
+    server.on("error", () => process.exit(1));
+    const listen = () => server.listen(process.argv[2], "127.0.0.1");
+    existsSync("../begun") ? listen() : when("listen", listen);
+    writeFileSync("../begun", "");`;
+  const project = await smokeProject(HOME, { smoke: OURS, files: { "server.cjs": fixedPort } });
+  project.git("clone", "-q", ".", "../clone");
+  const first = project.start(["validate", "--json"]);
+  await until(() => project.exists("../begun"), "the first server");
+  const second = project.start(["validate", "--json"], { cwd: join(project.outside, "clone") });
+
+  await until(() => second.seen.stdout.includes("another run's server to start"), "the second to hold back");
+  project.write({ "../listen": "" });
+  await until(() => second.seen.stdout.includes("to finish with port"), "the second to fail beside the first");
+  project.write({ "../answer": "" });
+  expect([(await first.done).code, (await second.done).code]).toEqual([0, 0]);
+});
+
+test("a port that a stranger held only as the server started costs no finding", async () => {
+  const project = await smokeProject(HOME, { smoke: OURS });
+  const once = `if (!require("node:fs").existsSync("../tried")) {
+    require("node:fs").writeFileSync("../tried", "");
+    throw new Error("listen EADDRINUSE: address already in use");
+  }`;
+  project.commit({ "server.cjs": once + project.read("server.cjs") });
+  expect((await validate(project)).code).toBe(0);
+});
+
 test("a silent server on a port of its own choosing is found behind its back end, and ended afterwards", async () => {
   const twoServers = `const { createServer } = require("node:http");
     require("node:fs").writeFileSync(process.env.OUTSIDE + "/pid", String(process.pid));
