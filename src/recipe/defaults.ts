@@ -40,6 +40,7 @@ export function envFiles({ workspaces }: Project): string[] {
 }
 
 export function otherManagersCommands({ packageManager }: Project): string[] {
-  const others = packageManager ? PACKAGE_MANAGERS.filter((manager) => manager !== packageManager) : [];
+  // Bun is a runtime too, which the scripts of any project may call.
+  const others = packageManager ? PACKAGE_MANAGERS.filter((each) => each !== packageManager && each !== "bun") : [];
   return others.flatMap((manager) => [`${manager} install`, `${manager} run`]);
 }

@@ -20,7 +20,7 @@ type Package = Pick<Manifest, "name" | "scripts"> & { folder: string };
 
 function inline(text: string, owner: Package, all: Package[], depth: number): string {
   if (depth === 0) return text;
-  return text.replace(/\b(?:yarn|npm|pnpm)\s+([^&|;]+)/g, (call, rest: string) => {
+  return text.replace(/\b(?:yarn|npm|pnpm|bun)\s+([^&|;]+)/g, (call, rest: string) => {
     const named = WORKSPACE_OPTION.exec(rest)?.[1]?.replace(/^\.\//, "");
     const target = named ? all.find(({ name, folder }) => name === named || folder === named) : owner;
     const words = rest.replace(WORKSPACE_OPTION, "").trim().split(/\s+/);
@@ -34,6 +34,8 @@ function commandFor(project: Project, { name, folder }: Package, script: string)
   if (!folder) return scriptCommand(project, script);
   const [where, what] = [shellWord(folder), shellWord(script)];
   if (project.packageManager === "pnpm") return `pnpm -C ${where} run ${what}`;
+  // With `--cwd` before `run`, Bun 1.2 prints its help and exits 0.
+  if (project.packageManager === "bun") return `bun run --cwd ${where} ${what}`;
   if (project.packageManager !== "yarn") return `npm run ${what} -w ${where}`;
   return name ? `yarn workspace ${shellWord(name)} run ${what}` : `yarn --cwd ${where} run ${what}`;
 }

@@ -92,7 +92,7 @@ export interface Contract {
 
 /** What was detected in the workspace, overridden by the recipe's `constraints`. */
 export interface Project {
-  packageManager?: "yarn" | "npm" | "pnpm";
+  packageManager?: "yarn" | "npm" | "pnpm" | "bun";
   /** Workspace folders, relative to the workspace. */
   workspaces: string[];
   /** The root package's scripts. */
