@@ -7,14 +7,17 @@ import { z } from "zod";
 import { readText } from "../core/files.ts";
 import type { Project } from "./types.ts";
 
-export const PACKAGE_MANAGERS = ["yarn", "npm", "pnpm"] as const;
+export const PACKAGE_MANAGERS = ["yarn", "npm", "pnpm", "bun"] as const;
 type PackageManager = (typeof PACKAGE_MANAGERS)[number];
 
 export const LOCKFILES: [string, PackageManager][] = [
+  ["bun.lock", "bun"],
   ["yarn.lock", "yarn"],
   ["pnpm-lock.yaml", "pnpm"],
   ["package-lock.json", "npm"],
   ["npm-shrinkwrap.json", "npm"],
+  // Templates often carry Bun's older lockfile beside the one that is kept up to date.
+  ["bun.lockb", "bun"],
   ["pnpm-workspace.yaml", "pnpm"],
   [".yarnrc.yml", "yarn"],
 ];
@@ -96,6 +99,12 @@ export async function detectProject(workspace: string): Promise<Project> {
 /** A word as a shell must be given it. Double quotes work on Windows too. */
 export function shellWord(word: string): string {
   return /^[\w@:./+-]+$/.test(word) ? word : `"${word.replace(/["$`\\]/g, "\\$&")}"`;
+}
+
+/** What to do about a package manager that is not on PATH. */
+export function howToInstall(manager: string): string {
+  if (manager === "npm") return "install Node.js with npm";
+  return manager === "bun" ? "npm install -g bun" : "corepack enable (after npm install -g corepack, if Node lacks it)";
 }
 
 /** The command line that runs one of the root package's scripts. */

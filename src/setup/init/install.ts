@@ -3,6 +3,7 @@ import type { Fault } from "../../core/errors.ts";
 import type { Environment } from "../../core/session.ts";
 import { findProgram } from "../../process/program.ts";
 import { createSupervisor } from "../../process/supervisor.ts";
+import { howToInstall } from "../../recipe/project.ts";
 
 const INSTALL_TIMEOUT_MS = 900_000;
 const LINES_SHOWN = 20;
@@ -14,7 +15,7 @@ export async function installDependencies(
   const command = `${manager} install`;
   const retry = `run \`${command}\` in ${cwd}. The project is otherwise set up.`;
   if (!findProgram(manager, cwd, env)) {
-    return { cause: `${manager} is not installed.`, remedy: `Run \`corepack enable\`, then ${retry}` };
+    return { cause: `${manager} is not installed.`, remedy: `Get it: ${howToInstall(manager)}. Then ${retry}` };
   }
   const supervisor = createSupervisor({ env, secretNames: operatorSecretNames(undefined) });
   try {

@@ -3,15 +3,12 @@ import type { Session } from "../../core/session.ts";
 import { simpleCommands } from "../../core/shell.ts";
 import { listSome, oneLine } from "../../core/text.ts";
 import { findProgram } from "../../process/program.ts";
-import { readManifest } from "../../recipe/project.ts";
+import { howToInstall, PACKAGE_MANAGERS, readManifest } from "../../recipe/project.ts";
 import type { Recipe } from "../../recipe/types.ts";
 
 const SHELL_WORDS =
   /^(cd|echo|printf|test|true|false|exit|export|set|unset|source|read|wait|trap|type|command|umask|ulimit|kill|pwd)$/;
 const VERSION_CHECK_MS = 5000;
-
-const installCommand = (manager: string): string =>
-  manager === "npm" ? "install Node.js with npm" : "corepack enable (after npm install -g corepack, if Node lacks it)";
 
 function commandLines({ baseline, commands, increments, server, chain }: Recipe): string[] {
   const ofSteps = increments.flatMap((step) => step.commands ?? []);
@@ -30,7 +27,7 @@ function absentPrograms({ recipe, workspace, supervisor }: Session): string[] {
   );
 }
 
-const isManager = (name: string): boolean => ["yarn", "npm", "pnpm"].includes(name);
+const isManager = (name: string): boolean => PACKAGE_MANAGERS.some((manager) => manager === name);
 
 /** A package manager that the checks call and the machine lacks. It starts no process. */
 export function missingManagers(session: Session): Health[] {
@@ -40,7 +37,7 @@ export function missingManagers(session: Session): Health[] {
       id: "package-manager",
       status: "fail",
       message: `The recipe's commands need ${manager}, which was not found on PATH.`,
-      fix: installCommand(manager),
+      fix: howToInstall(manager),
     }));
 }
 
@@ -62,7 +59,7 @@ export async function managerHealth(session: Session): Promise<Health[]> {
   const manager = recipe.project.packageManager;
   if (missing.length > 0 || !manager) return missing;
   const health = (status: Health["status"], message: string): Health[] => [
-    { id: "package-manager", status, message, fix: status === "ok" ? undefined : installCommand(manager) },
+    { id: "package-manager", status, message, fix: status === "ok" ? undefined : howToInstall(manager) },
   ];
   const path = findProgram(manager, cwd, supervisor.childEnv);
   if (!path) return health("fail", `The project uses ${manager}, which was not found on PATH.`);

@@ -17,7 +17,7 @@ import { listFiles, statOf, type Tree, workingTree } from "./project-files.ts";
 const INPUTS = [
   ...["package.json", "package-lock.json", "npm-shrinkwrap.json", ".npmrc"],
   ...["yarn.lock", ".yarnrc", ".yarnrc.yml", "pnpm-lock.yaml", "pnpm-workspace.yaml", ".pnpmfile.cjs"],
-  ...["bun.lock", "bun.lockb", ".gitmodules", "foundry.toml"],
+  ...["bun.lock", "bun.lockb", "bunfig.toml", ".gitmodules", "foundry.toml"],
 ];
 const OTHER_INPUT = /\.(patch|tgz|prisma)$/;
 /** The record that each package manager keeps of what it installed. */
@@ -28,7 +28,10 @@ const RECORDS = [
   ".pnp.cjs",
   ".pnp.js",
 ];
-const OUTPUT_FOLDERS = ["node_modules", "node_modules/.bin", "node_modules/.pnpm", ".yarn/cache", ".yarn/unplugged"];
+const OUTPUT_FOLDERS = [
+  ...["node_modules", "node_modules/.bin", "node_modules/.pnpm", "node_modules/.bun"],
+  ...[".yarn/cache", ".yarn/unplugged"],
+];
 
 export function isInstall({ name, command }: Command): boolean {
   return name === "install" || onlyInstalls(command);
@@ -142,9 +145,10 @@ function lifecycleLines(manager: string, line: string, { tree, reach }: InstallS
   const isModernYarn = manager === "yarn" && /^__metadata:/m.test(tree("yarn.lock") ?? "");
   const names = ["preinstall", "install", "postinstall", ...(isModernYarn ? [] : ["prepare"])];
   const dirOption = { npm: "--prefix", pnpm: "--dir" }[manager] ?? "--cwd";
+  const runIn = (dir: string): string => (manager === "bun" ? `run --cwd ${dir}` : `${dirOption} ${dir} run`);
   return [...reach.scripts.values()]
     .filter(({ script, body }) => body && names.includes(script))
-    .map(({ owner, script }) => `${manager} ${dirOption} ${shellWord(owner.dir)} run ${script}`);
+    .map(({ owner, script }) => `${manager} ${runIn(shellWord(owner.dir))} ${script}`);
 }
 
 /** The folders of `file:` dependencies, unless they are linked, as npm does by default. */

@@ -152,6 +152,19 @@ describe("adopting", () => {
       server: { command: "yarn dev" },
       routes: ["/"],
     },
+    {
+      manager: "bun",
+      files: {
+        "bun.lock": "",
+        "package-lock.json": {},
+        "package.json": { workspaces: ["web"], scripts: { test: "bun test", start: "bun run --cwd web dev" } },
+        "web/package.json": { scripts: { build: "vite build", dev: "vite", preview: "vite preview" } },
+        "web/index.html": "",
+      },
+      commands: ["bun install", "bun run --cwd web build", "bun run test"],
+      server: { command: "bun run --cwd web preview", url: "http://localhost:4173" },
+      routes: ["/"],
+    },
   ])(
     "a project that uses $manager gets its own scripts, and no commit",
     async ({ files, commands, server, routes }) => {
@@ -164,6 +177,15 @@ describe("adopting", () => {
       expect(project.git("log", "--format=%s")).toBe("Start");
     },
   );
+
+  test.each([
+    [{ "bun.lockb": "" }, "bun install"],
+    [{ "package.json": { packageManager: "bun@1.2.0" }, "yarn.lock": "" }, "bun install"],
+    [{ "bun.lockb": "", "package-lock.json": {} }, "npm install"],
+  ])("%j is installed by %s", async (files, install) => {
+    const project = createProject({ files: { ".harness": null, ...files } });
+    expect((await project.cli(["init"])).stdout).toContain(`Checks: ${install}`);
+  });
 
   test("the commented defaults are the real ones, and the schemas that the files point at exist", async () => {
     const project = createProject({ files: SCAFFOLD });
