@@ -1,6 +1,7 @@
 import { delimiter, join, parse, posix, sep } from "node:path";
 import { isInside, relativePath, saveAside } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
+import { unfreezingVariables } from "../frameworks/frozen-installs.ts";
 import { BUILD_CACHES, INSTALLED_FILES, TOOL_STATE } from "../frameworks/generated-files.ts";
 import { workspaceVariables } from "../frameworks/variables.ts";
 import { LOCATING_VARIABLES, type Repo } from "../git/repo.ts";
@@ -20,6 +21,8 @@ export interface WorkspaceParts {
   userFiles: UserFiles;
 }
 
+type Role = "agent" | "check";
+
 /** What the two workspaces share: a copy of the repository outside the user's checkout. */
 export class Workspace {
   readonly files: WorkTree;
@@ -33,7 +36,7 @@ export class Workspace {
 
   constructor(
     protected readonly parts: WorkspaceParts,
-    role: "agent" | "check",
+    role: Role,
   ) {
     const { repo, slot, session, userFiles } = parts;
     // It keeps the folder's name, which npm writes into lockfiles, and enough folders above it to hold `../../lib`.
@@ -49,7 +52,7 @@ export class Workspace {
       ...session,
       workspace: join(root, repo.toRepoPath(".")),
       installsDir: join(slot, `${role}.installs`),
-      supervisor: movedSupervisor(session, repo.root, root),
+      supervisor: movedSupervisor(session, repo.root, root, role),
     };
   }
 
@@ -93,7 +96,7 @@ export class Workspace {
 }
 
 /** Started by `npx` or a package script, the harness inherits variables that lead to the checkout and its packages. */
-function movedSupervisor({ supervisor, recipe }: Session, from: string, to: string): Session["supervisor"] {
+function movedSupervisor({ supervisor, recipe }: Session, from: string, to: string, role: Role): Session["supervisor"] {
   const moved = (path: string): string => (isInside(from, path) ? join(to, relativePath(from, path)) : path);
   const env: Record<string, string | undefined> = workspaceVariables(recipe.project, to);
   for (const [name, value] of Object.entries(supervisor.childEnv)) {
@@ -106,6 +109,7 @@ function movedSupervisor({ supervisor, recipe }: Session, from: string, to: stri
       .map((path) => (path.endsWith(`node_modules${sep}.bin`) ? moved(path) : path));
     env[name] = folders.join(delimiter);
   }
+  if (role === "agent") Object.assign(env, unfreezingVariables(recipe.project, supervisor.childEnv));
   const inherited = Object.entries({ ...supervisor.childEnv, ...env }).filter(([, value]) => value !== undefined);
   return {
     ...supervisor,

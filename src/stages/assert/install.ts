@@ -5,6 +5,7 @@ import { readState, unlessMissing, writeState } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
 import { programName, simpleCommands } from "../../core/shell.ts";
 import { sha256 } from "../../core/text.ts";
+import { hasFreezeSetting, unfreezingVariables } from "../../frameworks/frozen-installs.ts";
 import { shellWord } from "../../recipe/project.ts";
 import type { Command } from "../../recipe/types.ts";
 import { invocationOf } from "./integrity/invocations.ts";
@@ -86,6 +87,12 @@ export async function planInstall(session: Session, command: Command): Promise<I
   const isWarm = project.dirs.some((dir) => statOf(session.workspace, `${dir}/node_modules`));
   const maySkipThem = wasCleaned && isWarm && manager !== "npm" && ownScripts;
   return { line: maySkipThem ? `${command.command} && ${ownScripts}` : command.command, ownScripts };
+}
+
+/** For the install of an agent's work, which may bring the lockfile up to date in CI as it may anywhere else. */
+export async function installVariables({ recipe, workspace, env }: Session): Promise<Record<string, string>> {
+  const folders = [".", ...enclosingRoots(workspace)].map((dir) => resolve(workspace, dir));
+  return (await hasFreezeSetting(folders, env)) ? {} : unfreezingVariables(recipe.project, env);
 }
 
 const managerOf = ({ command }: Command): string => programName(simpleCommands(command)?.[0]?.[0] ?? "");
