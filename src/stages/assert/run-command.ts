@@ -6,7 +6,7 @@ import { oneLine, slugify } from "../../core/text.ts";
 import type { ProcessResult } from "../../process/types.ts";
 import type { Command } from "../../recipe/types.ts";
 import { recordDuration } from "./durations.ts";
-import { isInstall, planInstall, recordInstall } from "./install.ts";
+import { installVariables, isInstall, planInstall, recordInstall } from "./install.ts";
 import { ignoredPathsIn, savePackageOutput } from "./package-output.ts";
 
 export interface CommandOptions {
@@ -44,7 +44,7 @@ export async function runCommand(
   const result = await session.supervisor.start({
     command: line,
     cwd: session.workspace,
-    env,
+    env: installs && attempt > 0 ? { ...(await installVariables(session)), ...env } : env,
     log,
     timeoutMs: command.timeoutMs,
     signal: session.signal,
