@@ -1,8 +1,21 @@
 import { createHash } from "node:crypto";
 
+const SLUG_CHARS = 48;
+
+/** Many texts share one slug. Where nothing beside it tells them apart, use `distinctSlug`. */
 export function slugify(text: string, fallback: string): string {
-  const dashed = text.toLowerCase().replace(/[^a-z0-9]+/g, "-");
-  return dashed.replace(/^-|-$/g, "").slice(0, 48) || fallback;
+  return dashed(text, /[^a-z0-9]+/g).slice(0, SLUG_CHARS) || fallback;
+}
+
+/** A slug that ends in a hash if it had to drop more than punctuation: another script, an accent or a long tail. */
+export function distinctSlug(text: string, fallback: string): string {
+  const slug = slugify(text, fallback);
+  const whole = dashed(text.normalize(), /(?:(?![a-z0-9])[\p{ASCII}\p{P}\p{Z}])+/gu);
+  return whole === slug || whole === "" ? slug : `${slugify(whole, fallback)}-${sha256(whole).slice(0, 6)}`;
+}
+
+function dashed(text: string, gaps: RegExp): string {
+  return text.toLowerCase().replace(gaps, "-").replace(/^-|-$/g, "");
 }
 
 export function sha256(content: string | Uint8Array): string {

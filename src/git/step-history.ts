@@ -4,7 +4,6 @@ import { sha256 } from "../core/text.ts";
 import { type Commit, readLog, readRunLog, trailerValue } from "./commits.ts";
 import { replayEdits } from "./merge.ts";
 import type { Repo } from "./repo.ts";
-import { slugOfBranch } from "./run-branch.ts";
 
 /** Line endings depend on the checkout, so they are no part of a brief. */
 export const briefHash = (step: Step): string => sha256(step.brief.replace(/\r\n/g, "\n").trim()).slice(0, 16);
@@ -14,16 +13,11 @@ export function lastCheckpoint(commits: readonly Commit[], step: Step): Commit |
   return commits.find(({ trailers }) => trailers.Verdict && trailers.Step === trailerValue(step.id));
 }
 
-/**
- * The commit that delivered this very brief. A lone brief usually sits at the default path, so there the recipe's
- * name (`slug`) must match too.
- */
-export function deliveryOf(commits: readonly Commit[], step: Step, slug?: string): Commit | undefined {
+/** The commit that delivered this very brief. */
+export function deliveryOf(commits: readonly Commit[], step: Step): Commit | undefined {
   const commit = lastCheckpoint(commits, step);
-  const { Verdict, Brief, Run } = commit?.trailers ?? {};
-  return Verdict === "passed" && Brief === briefHash(step) && (!slug || slug === slugOfBranch(Run))
-    ? commit
-    : undefined;
+  const { Verdict, Brief } = commit?.trailers ?? {};
+  return Verdict === "passed" && Brief === briefHash(step) ? commit : undefined;
 }
 
 /** Whether the commit was rewritten, or anything but the harness's own bookkeeping has been committed since. */

@@ -10,6 +10,7 @@ import { sortUncommitted } from "../setup/preflight/uncommitted.ts";
 import { activeRuns, alreadyRunning } from "../state/lock.ts";
 import { recover } from "../state/recovery.ts";
 import { release1Run } from "../state/release-1.ts";
+import { isRunOf } from "../state/run-owner.ts";
 import { findRecord, newRecord, type RunRecord } from "../state/run-record.ts";
 import { repositoryProblem, uncommittedChanges } from "../workspace/checkout.ts";
 import type { RunOptions, Target } from "./options.ts";
@@ -65,7 +66,7 @@ async function chooseHere(repo: Repo, target: Target, options: RunOptions, emit:
   const recipe = await loadTarget({ ...target, workspace: repo.workspace }, emit);
   const unwritten = await workProblem(recipe, repo.workspace, target.env);
   if (unwritten) throw new Refusal(unwritten);
-  const matches = name !== undefined && slugOfBranch(name) === recipe.slug;
+  const matches = name !== undefined && (await isRunOf(repo, name, recipe));
   if (options.continueBranch && !matches) {
     throw new Refusal(`${name} was made from another recipe than "${recipe.name}". Name that recipe, or use --new.`);
   }
@@ -74,13 +75,15 @@ async function chooseHere(repo: Repo, target: Target, options: RunOptions, emit:
   if (matches && !options.newBranch) {
     if (active) throw alreadyRunning(active);
     const branch = new RunBranch(repo, name);
-    const record = known ?? (await recordFromCommits(branch, recipe.slug));
+    // A run keeps the slug that it began with, which is in the names of what it has written.
+    const slug = slugOfBranch(name) ?? recipe.slug;
+    const record = known ?? (await recordFromCommits(branch, slug));
     // An edit to an artifact that the run wrote is a conflict to put to a person.
     const artifacts = new Set((await writtenArtifacts(branch, recipe)).map(repo.toRepoPath));
     const left = others.filter((path) => !artifacts.has(path)).map(repo.toWorkspacePath);
     const message = `Your uncommitted changes to ${listSome(left)} are no part of the run. Commit them to have them judged.`;
     if (left.length > 0 && !record.leftovers) emit({ type: "notice", kind: "note", message });
-    return { recipe, record, setup: [...setup, ...others.filter((path) => artifacts.has(path))] };
+    return { recipe: { ...recipe, slug }, record, setup: [...setup, ...others.filter((path) => artifacts.has(path))] };
   }
 
   refuseChanges(repo, others);

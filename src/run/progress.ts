@@ -8,10 +8,12 @@ import type { RunBranch } from "../git/run-branch.ts";
 import { briefHash, changedSince, deliveryOf, lastCheckpoint } from "../git/step-history.ts";
 import { readAt } from "../git/trees.ts";
 import type { Recipe } from "../recipe/types.ts";
+import { isRunOf } from "../state/run-owner.ts";
 import type { RunRecord } from "../state/run-record.ts";
 
 /** Which recipe a verdict was reached by. */
 export interface RecipeIdentity {
+  name: string;
   slug: string;
   /** Relative to the project. */
   path: string;
@@ -19,13 +21,13 @@ export interface RecipeIdentity {
   uncommittedHash?: string;
 }
 
-export async function identifyRecipe(branch: RunBranch, { slug, path, files }: Recipe): Promise<RecipeIdentity> {
+export async function identifyRecipe(branch: RunBranch, { name, slug, path, files }: Recipe): Promise<RecipeIdentity> {
   const { repo } = branch;
   const committed = await readAt(repo, await branch.tip(), files);
   const texts = await Promise.all(files.filter((file) => !committed.has(file)).map(readText));
   const present = texts.filter((text) => text !== undefined);
   const uncommittedHash = present.length > 0 ? sha256(present.join("\0")).slice(0, 16) : undefined;
-  return { slug, path: repo.toWorkspacePath(repo.toRepoPath(path)), uncommittedHash };
+  return { name, slug, path: repo.toWorkspacePath(repo.toRepoPath(path)), uncommittedHash };
 }
 
 /** Reads from the commits and the journal how far a run has come. */
@@ -45,8 +47,9 @@ export class RunProgress {
       .filter(({ trailers }) => trailers.Run === this.branch.name)
       .map(({ trailers }) => trailers.Attempt);
     const numbers = [...committed, this.lastJudged()?.attempt].map((number) => Number(number) || 0);
+    const deliveries = await Promise.all(this.steps.map((step) => this.delivery(commits, step)));
     return {
-      hasWork: this.steps.some((step) => !this.delivery(commits, step)),
+      hasWork: deliveries.includes(undefined),
       nextAttempt: this.record.unfinished?.number ?? Math.max(0, ...numbers) + 1,
     };
   }
@@ -54,12 +57,12 @@ export class RunProgress {
   /** Whether this brief has passed before, so that there may be nothing left for the step to change. */
   async hasEverPassed(step: Step): Promise<boolean> {
     const passes = (await this.commits()).filter(({ trailers }) => trailers.Verdict === "passed");
-    return this.delivery(passes, step) !== undefined;
+    return (await this.delivery(passes, step)) !== undefined;
   }
 
   async resumePoint(step: Step): Promise<ResumePoint> {
     const commits = await this.commits();
-    const delivery = this.delivery(commits, step);
+    const delivery = await this.delivery(commits, step);
     if (delivery) {
       // The run's verdict is on its last commit, so whatever was committed after the last delivery is judged too.
       const stale = step === this.steps.at(-1) && (await this.isStale(delivery));
@@ -85,8 +88,11 @@ export class RunProgress {
     return harnessCommits(this.branch.repo, await this.branch.tip());
   }
 
-  private delivery(commits: readonly Commit[], step: Step): Commit | undefined {
-    return deliveryOf(commits, step, this.steps.length === 1 ? this.recipe.slug : undefined);
+  /** A lone brief usually sits at the default path, so there the recipe's name must match too. */
+  private async delivery(commits: readonly Commit[], step: Step): Promise<Commit | undefined> {
+    const commit = deliveryOf(commits, step);
+    if (!commit || this.steps.length > 1) return commit;
+    return (await isRunOf(this.branch.repo, commit.trailers.Run, this.recipe, commit.sha)) ? commit : undefined;
   }
 
   private async isStale(delivery: Commit): Promise<boolean> {

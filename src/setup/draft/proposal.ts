@@ -5,7 +5,7 @@ import { FaultError } from "../../core/errors.ts";
 import { jsonInText } from "../../core/json-in-text.ts";
 import type { Session } from "../../core/session.ts";
 import type { Step } from "../../core/step.ts";
-import { bullets, slugify } from "../../core/text.ts";
+import { bullets, distinctSlug } from "../../core/text.ts";
 import { isBlock, parseDocument } from "../../recipe/document.ts";
 import { contractFile } from "../../recipe/schema/contract.ts";
 import { smokeFile } from "../../recipe/schema/smoke.ts";
@@ -48,7 +48,7 @@ export async function propose(session: Session, agent: Agent, step: Step): Promi
     earlierBriefs: earlier.map(({ id }) => id).join(", "),
   });
   const ask = async (text: string, suffix = ""): Promise<string> => {
-    const label = `draft-${slugify(step.id, "brief")}${suffix}`;
+    const label = `draft-${distinctSlug(step.id, "brief")}${suffix}`;
     const result = await agent.run({ role: "drafter", prompt: text, label, signal });
     signal.throwIfAborted();
     if (result.kind === "done") return result.text;

@@ -48,11 +48,14 @@ async function recipeText(survey: Survey, commandsPath: string, skills: string[]
   return recipe.toString({ lineWidth: 0 });
 }
 
+/** A slug has nothing left of a path in another script. */
+const nameOf = (path: string): string => (/\P{ASCII}/u.test(path) ? path : slugify(path, "home"));
+
 async function smokeText({ command, url }: Server, paths: string[]): Promise<string> {
   const smoke = parseDocument(await skeleton(SMOKE_FILE));
   smoke.setIn(["server", "command"], command);
   smoke.setIn(["server", "url"], url);
-  const routes = paths.map((path) => ({ name: slugify(path, "home"), path })).map(createNamer());
+  const routes = paths.map((path) => ({ name: nameOf(path), path })).map(createNamer());
   if (routes.length > 0) smoke.set("routes", smoke.createNode(routes));
   return smoke.toString({ lineWidth: 0 });
 }

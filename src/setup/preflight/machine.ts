@@ -7,11 +7,11 @@ import type { Environment } from "../../core/session.ts";
 import { formatBytes, listSome } from "../../core/text.ts";
 import { PACKAGE_FILES } from "../../frameworks/generated-files.ts";
 import type { Repo } from "../../git/repo.ts";
-import { slugOfBranch } from "../../git/run-branch.ts";
 import { tryGit } from "../../process/git.ts";
 import { detectProject } from "../../recipe/project.ts";
 import type { Recipe } from "../../recipe/types.ts";
 import { activeRuns } from "../../state/lock.ts";
+import { isRunOf } from "../../state/run-owner.ts";
 import { findRecord } from "../../state/run-record.ts";
 import { repositoryProblem } from "../../workspace/checkout.ts";
 import { poolOf } from "../../workspace/pool.ts";
@@ -57,7 +57,7 @@ export async function repositoryHealth(repo: Repo | undefined, recipe: Recipe | 
 
   const [branch, { others }] = await Promise.all([repo.branch(), sortUncommitted(repo, recipe ?? { files: [] })]);
   const where = branch ? `on ${branch}` : "on a detached HEAD";
-  if (branch && slugOfBranch(branch) === recipe?.slug) {
+  if (recipe && (await isRunOf(repo, branch, recipe))) {
     const active = (await activeRuns(repo)).find((holder) => holder.branch === branch);
     if (active) return repository("fail", `A run is active ${where} (process ${active.pid}).`, "hedera-harness status");
     const { unfinished } = (await findRecord(repo.stateDir, branch)) ?? {};

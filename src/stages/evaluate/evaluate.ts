@@ -3,7 +3,7 @@ import type { Agent } from "../../agents/types.ts";
 import type { RunningApp } from "../../browser/app.ts";
 import { describeStep } from "../../browser/journey.ts";
 import type { Outcome } from "../../core/outcome.ts";
-import { count, slugify } from "../../core/text.ts";
+import { count, distinctSlug } from "../../core/text.ts";
 import type { Claim } from "../../proofs/claims.ts";
 import { prove, replay } from "../../proofs/replay.ts";
 import type { ProofStore, SavedProof } from "../../proofs/store.ts";
@@ -54,7 +54,7 @@ async function replayProofs(setting: Setting, app: RunningApp, book: Gradebook):
 
 async function replayProof(setting: Setting, app: RunningApp, id: string, proof: SavedProof): Promise<Grade> {
   const { session, candidate, chain } = setting;
-  const name = `proof-attempt-${candidate.attempt}-${slugify(id, "assertion")}`;
+  const name = `proof-attempt-${candidate.attempt}-${distinctSlug(id, "assertion")}`;
   const failure = await replay({ session, app, chain }, proof, { evidence: join(session.runDir, "screenshots", name) });
   const evidence = proof.steps.slice(0, failure?.index).map(describeStep);
   if (!failure) return { passed: true, summary: `Its proof replayed (${count(evidence.length, "step")}).`, evidence };

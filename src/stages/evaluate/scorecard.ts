@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Finding } from "../../core/outcome.ts";
-import { oneLine, slugify } from "../../core/text.ts";
+import { distinctSlug, oneLine } from "../../core/text.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Assertion } from "../../recipe/types.ts";
 import { watchSigner } from "./signer.ts";
@@ -102,7 +102,7 @@ export function createScorecard(grading: Grading, assertions: readonly Assertion
       }
       for (const { id, assertion, message, evidence, route } of issues) {
         if (assertion) continue;
-        const name = slugify(id ?? message, "issue");
+        const name = distinctSlug(id ?? message, "issue");
         looseFindings.push({
           id: `semantic:${name}`,
           category: "semantic",
