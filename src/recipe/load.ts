@@ -2,7 +2,7 @@ import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { type Diagnostic, Refusal } from "../core/errors.ts";
 import { ifMissing } from "../core/files.ts";
-import { count, slugify } from "../core/text.ts";
+import { count, distinctSlug } from "../core/text.ts";
 import { agentsOf } from "./agent-blocks.ts";
 import { readApp } from "./app.ts";
 import { chainOf } from "./chain-block.ts";
@@ -73,7 +73,7 @@ async function assemble(file: SpecFile, spec: Spec, files: NamedFiles, path: str
   return {
     schemaVersion: spec.schemaVersion as Recipe["schemaVersion"],
     name,
-    slug: slugify(name, "feature"),
+    slug: distinctSlug(name, "feature"),
     description: spec.description,
     path,
     root: file.root,

@@ -69,6 +69,27 @@ test("continue, --new, --continue and another recipe choose the branch", async (
   expect(branch()).toBe(first);
 });
 
+const rename = (project, name) =>
+  project.commit({ ".harness/spec.yaml": project.read(".harness/spec.yaml").replace(/^name: .*/m, `name: ${name}`) });
+
+test("names that differ only outside ASCII get their own branches and logs", async () => {
+  const commands = ["构建", "测试"].map((name) => ({ name, command: `echo ${name}` }));
+  const project = featureProject({
+    recipe: { name: "潮汐表" },
+    files: { ".harness/validators/yarn.json": { commands } },
+    turns: [GOOD, { write: { "src/moon.js": "" } }],
+  });
+  const first = await project.cli(["run", "--json"]);
+  rename(project, "月相表");
+  const second = await project.cli(["run", "--json"]);
+
+  const branches = [first, second].map((run) => ofType(run, "run.started")[0].git.branch);
+  expect(new Set(branches.map((branch) => branch.slice(0, -7))).size).toBe(2);
+  expect([first.code, second.code, project.calls().length]).toEqual([0, 0, 2]);
+  const checks = ofType(second, "command.finished").filter(({ name }) => name !== "install");
+  expect(checks.map(({ log }) => readFileSync(log, "utf8").trim())).toEqual(["构建", "测试"]);
+});
+
 test("increments have their own budgets, and are not redone in a fresh clone or a later run", async () => {
   const turns = [
     bad(1),

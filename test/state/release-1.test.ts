@@ -1,6 +1,6 @@
 // Each sample is a project as the first release left it. Users hold such data, so a sample is never edited or remade.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -76,6 +76,38 @@ test("a failed run is shown, reported and continued with its open findings", asy
   expect(project.git("rev-parse", "HEAD~")).toBe(failed);
   expect(changes(project)).toEqual(["A\tsrc/ports.js", "A\tsrc/tide.js"]);
 });
+
+/** The failed run as release 1 would have left it for a recipe named 潮汐, in the same project or in a clone. */
+function openChineseSample({ isClone, turns }) {
+  const project = openSample("failed", { turns });
+  const old = project.git("branch", "--show-current");
+  const branch = old.replace("tides", "feature");
+  project.write({ ".harness/spec.yaml": project.read(".harness/spec.yaml").replace("name: tides", "name: 潮汐") });
+  project.git("commit", "-qa", "--amend", "-m", project.git("log", "-1", "--format=%B").replace(old, branch));
+  project.git("branch", "-m", branch);
+  const runs = ".git/hedera-harness/root/runs";
+  const [runId] = readdirSync(join(project.dir, runs));
+  for (const path of ["run.json", "journal.jsonl"].map((name) => `${runs}/${runId}/${name}`)) {
+    project.write({ [path]: project.read(path).replaceAll(old, branch).replaceAll('"name":"tides"', '"name":"潮汐"') });
+  }
+  if (isClone) project.write({ ".git/hedera-harness": null });
+  return project;
+}
+
+test.each([false, true])(
+  "a run on harness/run-feature-* belongs to its own name alone (clone: %s)",
+  async (isClone) => {
+    const project = openChineseSample({ isClone, turns: [GOOD] });
+    const branch = project.git("branch", "--show-current");
+    project.commit({ ".harness/moon.yaml": project.read(".harness/spec.yaml").replace("潮汐", "月相") });
+    const other = await project.cli(["run", ".harness/moon.yaml", "--continue", branch]);
+    expect([other.code, other.output]).toEqual([2, expect.stringContaining("made from another recipe")]);
+
+    await runToPass(project);
+    const again = await project.cli(["run", "--new"]);
+    expect([again.code, project.calls().length]).toEqual([0, 1]);
+  },
+);
 
 test("a paused gate can be approved, and the run goes on with the next task", async () => {
   const project = openSample("paused", { turns: [{ sh: `${SAVE_PROMPT}; cp draft.md published.md` }] });

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { EventOf } from "../../core/events.ts";
 import type { Session } from "../../core/session.ts";
-import { oneLine, slugify } from "../../core/text.ts";
+import { distinctSlug, oneLine } from "../../core/text.ts";
 import type { ProcessResult } from "../../process/types.ts";
 import type { Command } from "../../recipe/types.ts";
 import { recordDuration } from "./durations.ts";
@@ -38,7 +38,7 @@ export async function runCommand(
   const before = ownScripts === undefined ? [] : await ignoredPathsIn(session);
   if (installs) await recordInstall(session, command, false);
 
-  const label = [prefix, slugify(command.name, "command"), ...(attempt > 0 ? ["attempt", attempt] : [])].join("-");
+  const label = [prefix, distinctSlug(command.name, "command"), ...(attempt > 0 ? ["attempt", attempt] : [])].join("-");
   const log = join(session.runDir, "logs", `${label}.log`);
   const awaited = awaitedOutput(command);
   const result = await session.supervisor.start({
