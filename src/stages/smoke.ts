@@ -9,6 +9,7 @@ import type { Session } from "../core/session.ts";
 import { count, listSome } from "../core/text.ts";
 import type { Route, Smoke } from "../recipe/types.ts";
 import { readKnownErrors, saveKnownErrors } from "./smoke/known-errors.ts";
+import { isOwnStatus, type PageError } from "./smoke/page-errors.ts";
 import { checkRoute, type Inspection, type RouteResult } from "./smoke/route.ts";
 import { bootOutcome, gateFinding, serverEvidence } from "./smoke/server-findings.ts";
 import { checkSteps } from "./smoke/steps.ts";
@@ -28,8 +29,8 @@ export function smokeCheck(session: Session, host: AppHost, chain?: ChainAccess)
       const app = await host.open();
       if ("result" in app) return bootOutcome(session, app, diff);
 
-      const known = await readKnownErrors(session);
-      const inspection = { ...tourOf(session, smoke, app, true), attempt, diff, chain, known };
+      const isKnown = await readKnownErrors(session);
+      const inspection = { ...tourOf(session, smoke, app, true), attempt, diff, chain, isKnown };
       const results = await checkRoutes(inspection);
       noteExcusedErrors(session, results);
       const findings = results.flatMap((result) => result.findings);
@@ -56,11 +57,16 @@ export async function recordConsoleBaseline(session: Session, host: AppHost): Pr
     // The home page shows the errors of the app's shell even when none of the routes exists yet.
     const paths = new Set([...smoke.routes.map(({ path }) => path), "/"]);
     const routes = [...paths].map((path): Route => ({ name: path, path, visibleText: [], selectors: [], steps: [] }));
-    const visits = await eachRoute(routes, (route) => withPage(app, (page) => visit(tour, page, route)));
-    await saveKnownErrors(
-      session,
-      visits.flatMap(({ errors }) => errors.own),
-    );
+    const errorsAt = async (route: Route): Promise<PageError[]> => {
+      const { errors, address } = await withPage(app, (page) => visit(tour, page, route));
+      return errors.own.filter((error) => error.kind === "console" && !isOwnStatus(error, address));
+    };
+    const pairs = await eachRoute(routes, async (route): Promise<[PageError[], PageError[]]> => {
+      const first = await errorsAt(route);
+      // A second visit shows which of an error's words change by themselves.
+      return [first, first.length > 0 ? await errorsAt(route) : []];
+    });
+    await saveKnownErrors(session, pairs);
     return true;
   } catch (error) {
     if (session.signal.aborted) return false;

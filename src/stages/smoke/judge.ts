@@ -9,6 +9,7 @@ import { serverEvidence } from "./server-findings.ts";
 import { hasArrived, hasExpectedStatus, type Tour, type Visit } from "./visit.ts";
 
 const MOST_ERRORS = 10;
+const MOST_ERROR_CHARS = 4000;
 const MOST_STACK_LINES = 8;
 
 export function routeFinding(route: Route, kind: string, problem: string, more?: Partial<Finding>): Finding {
@@ -93,7 +94,10 @@ function strayedTo({ app }: Tour, route: Route, address: string): string | undef
 function listErrors(errors: PageError[]): string {
   const describe = ({ text, where = "" }: PageError): string => {
     const frames = where.split("\n").filter((line) => /^\s*at /.test(line));
-    return [text, ...frames.slice(0, MOST_STACK_LINES).map((frame) => `  ${frame.trim()}`)].join("\n");
+    return [
+      text.slice(0, MOST_ERROR_CHARS),
+      ...frames.slice(0, MOST_STACK_LINES).map((frame) => `  ${frame.trim()}`),
+    ].join("\n");
   };
   return errors.slice(0, MOST_ERRORS).map(describe).join("\n");
 }

@@ -15,7 +15,7 @@ export interface SortedErrors {
 }
 
 const MOST_ERRORS = 200;
-const MOST_CHARS = 4000;
+const MOST_CHARS = 20_000;
 const ADDRESS = /\b(?:https?|wss?):\/\/[^\s'"()]+/;
 /** Chromium's own words for a request that went wrong. The first address in the message is the request's. */
 const REQUEST_FAILURE = /^(Failed to load resource|WebSocket connection to|Access to .{1,40} at '|Refused to )/;
@@ -63,6 +63,11 @@ export function watchErrors(page: Page, owns: (address: string) => Promise<boole
       .map(({ error }) => error);
     return { own, foreign: [...errors.values()].filter((error) => !own.includes(error)) };
   };
+}
+
+/** Chromium logs the status of the page at `address` too, which is judged as a status. */
+export function isOwnStatus({ text }: PageError, address: string): boolean {
+  return text.startsWith("Failed to load resource") && text.endsWith(` ${address}`);
 }
 
 /** The script of each stack frame. One with no address, as bundlers and `eval` make them, is given as "". */

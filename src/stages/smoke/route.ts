@@ -7,16 +7,15 @@ import type { Finding } from "../../core/outcome.ts";
 import { slugify } from "../../core/text.ts";
 import type { Route } from "../../recipe/types.ts";
 import { judge } from "./judge.ts";
-import { signatureOf } from "./known-errors.ts";
-import type { PageError, SortedErrors } from "./page-errors.ts";
+import type { IsKnown } from "./known-errors.ts";
+import { isOwnStatus, type PageError, type SortedErrors } from "./page-errors.ts";
 import { type Tour, visit } from "./visit.ts";
 
 export interface Inspection extends Tour {
   attempt: number;
   diff?: WorkDiff;
   chain?: ChainAccess;
-  /** Signatures of the console errors that the app had before the run. */
-  known: Set<string>;
+  isKnown: IsKnown;
 }
 
 export interface RouteResult {
@@ -50,9 +49,7 @@ export function checkRoute(inspection: Inspection, route: Route): Promise<RouteR
   });
 }
 
-function sortOut({ known }: Inspection, { own, foreign }: SortedErrors, address: string): RouteResult["errors"] {
-  // Chromium logs the page's own status too, which is judged as a status.
-  const fresh = own.filter(({ text }) => !(text.startsWith("Failed to load resource") && text.endsWith(` ${address}`)));
-  const isKnown = (error: PageError): boolean => error.kind === "console" && known.has(signatureOf(error));
+function sortOut({ isKnown }: Inspection, { own, foreign }: SortedErrors, address: string): RouteResult["errors"] {
+  const fresh = own.filter((error) => !isOwnStatus(error, address));
   return { own: fresh.filter((error) => !isKnown(error)), known: fresh.filter(isKnown), foreign };
 }

@@ -127,13 +127,16 @@ test("expected text, selectors and redirects are enforced, and a route that neve
 });
 
 test("console errors from before the run are noted, and new ones are findings", async () => {
-  const old = "console.error('Legacy widget ' + Math.random() + ' failed at ' + new Date().toISOString());";
-  const site = (script) => ({ "routes.json": { "/": scripted(old), "/tides": scripted(old + script) } });
+  const old = `const tag = () => Array.from({ length: 9 }, () => "ghijklmnop"[Math.floor(Math.random() * 10)]).join("");
+    console.error("Legacy widget " + Math.random() + " failed at " + new Date() + " on " + location.origin);
+    const warn = (part) => console.error(new Error("Session " + tag() + " has a problem:\\n" + part));
+    warn("no map");`;
+  const site = (script) => ({ "routes.json": { "/": scripted(old), "/tides": scripted(`\n\n${old}${script}`) } });
   const project = await smokeProject(
     { "/": scripted(old) },
     {
       smoke: { routes: [{ name: "tides", path: "/tides" }] },
-      turns: [{ write: site("console.error('Legacy widget is missing')") }, { write: site("") }],
+      turns: [{ write: site("warn('no tides')") }, { write: site("") }],
     },
   );
   const { code, events } = await project.cli(["run", "--json"]);
@@ -143,7 +146,7 @@ test("console errors from before the run are noted, and new ones are findings", 
   expect(first.open).toMatchObject([
     {
       id: "playwright:route:tides:console",
-      message: expect.stringMatching(/1 console error: Legacy widget is missing/),
+      message: expect.stringMatching(/1 console error: Error: Session \w+ has a problem: no tides/),
     },
   ]);
   const [, copy] = /Screenshot: (.*\/agent\/.*)/.exec(project.calls()[1].prompt);
