@@ -8,6 +8,7 @@ import { type Outcome, outcomeOf } from "../core/outcome.ts";
 import type { Session } from "../core/session.ts";
 import { count, listSome } from "../core/text.ts";
 import type { Route, Smoke } from "../recipe/types.ts";
+import { checkFallbacks } from "./smoke/fallback.ts";
 import { readKnownErrors, saveKnownErrors } from "./smoke/known-errors.ts";
 import { isOwnStatus, type PageError } from "./smoke/page-errors.ts";
 import { checkRoute, type Inspection, type RouteResult } from "./smoke/route.ts";
@@ -92,7 +93,10 @@ async function checkRoutes(inspection: Inspection): Promise<RouteResult[]> {
   const results: RouteResult[] = [];
   for (const first of await eachRoute(smoke.routes, (route) => checkRoute(inspection, route))) {
     // A hot reload can break a page that is sound, so such a failure must show again with the server left in peace.
-    const result = first.findings.length > 0 && first.disturbed ? await checkRoute(inspection, first.route) : first;
+    results.push(first.findings.length > 0 && first.disturbed ? await checkRoute(inspection, first.route) : first);
+  }
+  await checkFallbacks(inspection, results);
+  for (const result of results) {
     const { route, findings, status, errors, screenshot } = result;
     // Steps may change the app's data, so they wait for the visits and go in the order written.
     const began = Date.now();
@@ -102,7 +106,6 @@ async function checkRoutes(inspection: Inspection): Promise<RouteResult[]> {
     const { name, path } = route;
     const passed = findings.length === 0;
     session.emit({ type: "route.checked", name, path, passed, status, consoleErrors, screenshot, durationMs });
-    results.push(result);
   }
   return results;
 }

@@ -64,7 +64,7 @@ async function whyUnrendered(
   return onlyFrame ? "shows nothing but its navigation" : undefined;
 }
 
-function linesOf(text: string): string[] {
+export function linesOf(text: string): string[] {
   const lines = text.replaceAll("\u200b", "").split("\n");
   return lines.map((line) => line.trim()).filter(Boolean);
 }

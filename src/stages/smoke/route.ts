@@ -23,6 +23,9 @@ export interface RouteResult {
   findings: Finding[];
   status: number | null;
   errors: Record<"own" | "known" | "foreign", PageError[]>;
+  /** What the page showed, and what the server sent for it. */
+  text?: string;
+  document?: string;
   disturbed: boolean;
   screenshot?: string;
   durationMs: number;
@@ -44,8 +47,9 @@ export function checkRoute(inspection: Inspection, route: Route): Promise<RouteR
     const errors = sortOut(inspection, seen.errors, seen.address);
     const judged = await judge(inspection, route, seen, errors.own, inspection.diff);
     const findings = judged.map((finding) => ({ ...finding, screenshot }));
-    const { status, disturbed } = seen;
-    return { route, findings, status, errors, disturbed, screenshot, durationMs: Date.now() - began };
+    const { status, disturbed, document } = seen;
+    const text = seen.look?.text;
+    return { route, findings, status, errors, text, document, disturbed, screenshot, durationMs: Date.now() - began };
   });
 }
 

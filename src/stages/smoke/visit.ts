@@ -42,6 +42,8 @@ export interface Visit {
   address: string;
   /** Absent if the response has nothing to show, or the page has frozen. */
   look?: Look;
+  /** What the server sent, if there is a page. */
+  document?: string;
   frozen: boolean;
   errors: SortedErrors;
   /** The tab crashed, or the server rebuilt the app under it, so a failure may not be the app's own. */
@@ -112,12 +114,15 @@ export async function visit(tour: Tour, page: Page, route: Route): Promise<Visit
     return opened;
   });
   const last = hasPage ? await settle() : undefined;
+  const sent = last && seen.finished ? seen.response?.text().catch(() => undefined) : undefined;
+  const document = sent && (await patience.within(DATA_LIMIT_MS, sent));
   assertBrowserAlive(page);
   return {
     failure: seen.crashed ? "crashed the browser's tab" : failure,
     status: seen.response?.status() ?? null,
     address: hasPage ? page.url() : (seen.response?.url() ?? addressOf(app, route)),
     look: last,
+    document,
     frozen: hasPage && !last,
     errors: await errors(),
     disturbed: seen.crashed || app.busyAt() > (seen.answeredAt ?? Infinity),
@@ -135,6 +140,8 @@ interface Seen {
   /** The latest answer for the page itself, redirects aside. */
   response?: Response;
   answeredAt?: number;
+  /** All of it has arrived. A stream never does. */
+  finished?: boolean;
   crashed: boolean;
 }
 
@@ -143,11 +150,15 @@ function watchDocument(page: Page): Seen {
   page.on("crash", () => {
     seen.crashed = true;
   });
+  page.on("requestfinished", (request) => {
+    if (request === seen.response?.request()) seen.finished = true;
+  });
   page.on("response", (response) => {
     const isPage = response.request().isNavigationRequest() && response.frame() === page.mainFrame();
     const redirects = response.status() >= 300 && response.status() < 400 && "location" in response.headers();
     if (!isPage || redirects) return;
     seen.response = response;
+    seen.finished = false;
     seen.answeredAt ??= Date.now();
   });
   return seen;
