@@ -1,9 +1,13 @@
+import type { Page } from "playwright-core";
 import { type RunningApp, withPage } from "../browser/app.ts";
 import { type JourneyFailure, runJourney } from "../browser/journey.ts";
 import type { ChainAccess } from "../core/chain-access.ts";
 import type { Session } from "../core/session.ts";
+import { splitZ } from "../git/repo.ts";
+import { tryGit } from "../process/git.ts";
 import type { JourneyStep } from "../recipe/schema/journey.ts";
 import type { Assertion } from "../recipe/types.ts";
+import { passingMoment } from "./dates.ts";
 import type { Proof } from "./format.ts";
 import type { Recording } from "./trail.ts";
 
@@ -17,15 +21,32 @@ export interface Stagehand {
 
 /** What worked a moment ago is not waited for as long as a page that may be cold. */
 const MOST_TRIAL_STEP_MS = 10_000;
+/** Another day and another part of it. It lies in the past, so that what the server has just issued is not expired. */
+const TRIAL_CLOCK_MS = -(32 * 60 + 17) * 60_000;
 const SIGNER_ACTED: JourneyStep = { mirror: { transaction: { type: "any" } } };
 
 /** Takes a journey in a browser context of its own. */
 export function replay(
   { session, app, chain }: Stagehand,
   { steps, signer }: Journey,
-  options: { evidence?: string; timeoutMs?: number } = {},
+  { clockOffsetMs, ...options }: { evidence?: string; timeoutMs?: number; clockOffsetMs?: number } = {},
 ): Promise<JourneyFailure | undefined> {
-  return withPage(app, (page) => runJourney(page, steps, { session, app, chain, ...options }), { signer });
+  const take = async (page: Page): Promise<JourneyFailure | undefined> => {
+    if (clockOffsetMs) await page.addInitScript(moveClock, clockOffsetMs);
+    return runJourney(page, steps, { session, app, chain, ...options });
+  };
+  return withPage(app, take, { signer });
+}
+
+/** Runs in the page. Playwright's own clock would replace the page's timers too. */
+function moveClock(offsetMs: number): void {
+  const Real = Date;
+  const now = (): number => Real.now() + offsetMs;
+  globalThis.Date = new Proxy(Real, {
+    construct: (target, args, subclass) => Reflect.construct(target, args.length > 0 ? args : [now()], subclass),
+    apply: () => new Real(now()).toString(),
+    get: (target, key) => (key === "now" ? now : Reflect.get(target, key)),
+  });
 }
 
 /** The first of a recording's journeys that is safe to commit and replays, or why there is none. */
@@ -45,12 +66,28 @@ export async function prove(
 
   let unproved: string | undefined;
   for (const trial of trials) {
-    const unfit = whyUnfit(stagehand, JSON.stringify(trial.steps));
-    const failure = unfit ? undefined : await replay(stagehand, trial, { timeoutMs });
+    const unfit = whyUnfit(stagehand, JSON.stringify(trial.steps)) ?? (await whyDated(session, trial.steps));
+    // The network refuses a transaction that was signed at the wrong time.
+    const clockOffsetMs = trial.signer ? 0 : TRIAL_CLOCK_MS;
+    const failure = unfit ? undefined : await replay(stagehand, trial, { timeoutMs, clockOffsetMs });
     if (!unfit && !failure) return trial;
-    unproved ??= unfit ?? `it did not replay in a fresh browser: ${failure?.message}`;
+    const browser = clockOffsetMs ? "a fresh browser set to another day" : "a fresh browser";
+    unproved ??= unfit ?? `it did not replay in ${browser}: ${failure?.message}`;
   }
   return { unproved: unproved ?? "nothing was recorded" };
+}
+
+/** The server's clock cannot be moved, so what it may have written is told from the words. */
+async function whyDated(
+  { workspace: cwd, signal }: Session,
+  steps: readonly JourneyStep[],
+): Promise<string | undefined> {
+  const isWritten = async (text: string): Promise<boolean> => {
+    const { stdout } = await tryGit(["grep", "-lzIFiw", "-e", text, "HEAD"], { cwd, signal });
+    return splitZ(stdout.toString()).some((file) => !file.startsWith("HEAD:.harness/"));
+  };
+  const words = await passingMoment(steps, isWritten);
+  return words && `its steps hold a date or time that may differ next time: "${words}"`;
 }
 
 function whyUnfit({ session, app, chain }: Stagehand, text: string): string | undefined {
