@@ -2,7 +2,7 @@ import { Refusal } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import { listSome } from "../core/text.ts";
 import { harnessCommits, readLog } from "../git/commits.ts";
-import type { Repo } from "../git/repo.ts";
+import { type Repo, resolveRevision } from "../git/repo.ts";
 import { newBranchName, RunBranch, slugOfBranch } from "../git/run-branch.ts";
 import { workProblem, writtenArtifacts } from "../governance/open.ts";
 import type { Recipe } from "../recipe/types.ts";
@@ -87,6 +87,11 @@ async function chooseHere(repo: Repo, target: Target, options: RunOptions, emit:
   }
 
   refuseChanges(repo, others);
+  if (await resolveRevision(repo, "refs/heads/harness")) {
+    throw new Refusal(
+      "Git cannot make a branch under harness/ beside your branch named harness.\nRename yours, then run again: git branch -m harness harness-work",
+    );
+  }
   const base =
     name && active ? await beforeAttemptsOn(repo, name) : { baseBranch: name ?? head.slice(0, 12), baseSha: head };
   const record = newRecord(recipe.slug, { branch: newBranchName(recipe.slug), ...base });

@@ -87,6 +87,12 @@ test("a merge or rebase in progress, and a folder outside git, are refused with 
   expect((await project.cli(["validate"])).code).toBe(0);
 });
 
+test("a branch named harness, which leaves no room for run branches, is refused with the remedy", async () => {
+  const project = featureProject({ turns: [GOOD] });
+  project.git("branch", "harness");
+  expect(await project.cli(["run"])).toMatchObject({ code: 2, stderr: expect.stringContaining("git branch -m") });
+});
+
 test("a second run is refused, and names the first", async () => {
   const project = featureProject({ turns: [{ hang: true }] });
   const first = project.start(["run"]);
