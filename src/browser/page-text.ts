@@ -8,7 +8,8 @@
 export function visibleText(except?: string): string {
   const isHidden = (element: Element, style: CSSStyleDeclaration): boolean => {
     if (style.display === "none" || element.matches("script,style,noscript,textarea,canvas,video,title")) return true;
-    if (style.display === "contents" || element.matches("body")) return false;
+    if (element.matches("body")) return style.opacity === "0";
+    if (style.display === "contents") return false;
     const box = element.getBoundingClientRect();
     // Transparent content below the first screen is waiting to fade in when it is scrolled to.
     if (style.opacity === "0" && box.top < innerHeight) return true;

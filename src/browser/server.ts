@@ -16,6 +16,8 @@ const IN_USE = /EADDRINUSE|in use\b|already (running|allocated|bound)|port.{0,20
 export interface BootFailure {
   result: ProcessResult;
   log: string;
+  /** The app's port, if another process had it. The server did not say that this was the cause. */
+  heldPort?: number;
 }
 
 export interface RunningServer {
@@ -115,7 +117,7 @@ async function boot(
     const result = await child.stop();
     signal.throwIfAborted();
     await throwIfPortHeld(server, result, log);
-    return { result, log };
+    return { result, log, heldPort: (await isHeld(wanted)) ? wanted : undefined };
   }
 
   await claim.finishStart();

@@ -17,6 +17,8 @@ export interface Look {
 const FRAME = "nav,[role=navigation],footer,[role=contentinfo],header:has(nav),nextjs-portal";
 const FRAME_AND_CONTROLS = `${FRAME},header,[role=banner],aside,a,button`;
 const PLACEHOLDER = /^\W*(loading|please wait|one moment)(( \S+){0,2}|.{0,60}(…|\.\.\.))\W*$/i;
+/** In any language. Real content may look like this too, so it counts only where a page has nothing else. */
+const TRAILING_OFF = /^\W*loading .{0,60}$|^.{1,60}(…|\.\.\.)$/i;
 
 export async function look(page: Page, route: Route, smoke: Smoke): Promise<Look> {
   const [text, facts, found] = await Promise.all([
@@ -55,10 +57,13 @@ async function whyUnrendered(
   const { length } = lines.join("\n");
   if (length === 0) return "is blank";
   if (length < least) return `shows only ${length} characters of text, and minBodyTextLength is ${least}`;
-  if (lines.some((line) => PLACEHOLDER.test(line))) {
+  if (lines.some((line) => PLACEHOLDER.test(line) || TRAILING_OFF.test(line))) {
     const content = linesOf(await page.evaluate(visibleText, FRAME_AND_CONTROLS));
     const real = content.filter((line) => !PLACEHOLDER.test(line));
-    if (real.length < content.length && real.join("\n").length < least) return "never got past its loading message";
+    const isAlone = !hasMedia && content.length === 1 && TRAILING_OFF.test(content.join(""));
+    if (isAlone || (real.length < content.length && real.join("\n").length < least)) {
+      return "never got past its loading message";
+    }
   }
   const onlyFrame = !hasMedia && linesOf(await page.evaluate(visibleText, FRAME)).length === 0;
   return onlyFrame ? "shows nothing but its navigation" : undefined;

@@ -13,7 +13,8 @@ export function gateFinding(message: string, evidence: ServerEvidence): Finding 
 }
 
 /** A server that will not boot is judged like any failed command: a missing program is a fault, and the rest a finding. */
-export async function bootOutcome(session: Session, { result, log }: BootFailure, diff?: WorkDiff): Promise<Outcome> {
+export async function bootOutcome(session: Session, failure: BootFailure, diff?: WorkDiff): Promise<Outcome> {
+  const { result, log, heldPort } = failure;
   const { excerpt, fault } = await diagnoseServer(session, result, log, diff);
   if (fault) return { kind: "fault", fault };
   const { command, timeoutMs } = session.recipe.server ?? {};
@@ -21,7 +22,8 @@ export async function bootOutcome(session: Session, { result, log }: BootFailure
     result.ending === "exited"
       ? `exited with ${result.exitCode === null ? "a signal" : `code ${result.exitCode}`} before it answered`
       : `did not answer on a port of its own within ${timeoutMs} ms`;
-  const finding = gateFinding(`The app's server (${command}) ${problem}`, { ...excerpt, log });
+  const aside = heldPort ? `, while another process held port ${heldPort}` : "";
+  const finding = gateFinding(`The app's server (${command}) ${problem}${aside}`, { ...excerpt, log });
   return { kind: "findings", findings: [finding], partial: true };
 }
 

@@ -23,6 +23,8 @@ test("each kind of broken page is a finding with its evidence", async () => {
     "/blank": "<!doctype html><div id=root></div>",
     "/empty": handler("response.end()"),
     "/loading": `${NAV}<main><p>Loading…</p></main>`,
+    "/waiting": `${NAV}<main>正在加载潮汐…</main>`,
+    "/veiled": `<body style="opacity:0">${page("")}</body>`,
     "/frame": `${NAV}<main><div class=spinner></div></main>`,
     "/moved": handler(`response.writeHead(302, { location: "/" }).end()`),
     "/bounced": scripted("setTimeout(() => location.replace('/'), 300)"),
@@ -49,6 +51,8 @@ test("each kind of broken page is a finding with its evidence", async () => {
     "moved:redirect",
     "nan:forbidden:nan",
     "throws:exception",
+    "veiled:render",
+    "waiting:render",
     "wiped:render",
   ]);
   expect(found["throws:exception"].details).toMatch(/TypeError.*\n\s+at drawChart/);
@@ -68,6 +72,7 @@ test("sound pages that look suspicious raise nothing", async () => {
     .join("");
   const pages = {
     "/words": page(`<p>A banana for finance</p>${hidden}<details><summary>Log</summary>NaN</details>`),
+    "/teaser": page("<p>And there is more…</p>"),
     "/api": json(200, "[]"),
     "/fixed": `<div style="overflow:hidden"><div style="position:fixed">${page("")}</div></div>`,
     "/health": handler(`response.end("ok")`),

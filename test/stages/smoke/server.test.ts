@@ -85,6 +85,7 @@ test("a server that throws at boot is a finding with its output, even beside a h
 
   expect(code).toBe(1);
   expect(found.gate).toMatchObject({
+    message: expect.stringContaining(`held port ${stranger.port}`),
     file: "server.cjs",
     line: 2,
     details: expect.stringContaining("No tide database"),
@@ -129,6 +130,20 @@ test("a dev server's compiling is not charged to the routes, nor a page that its
 
   expect(ids).toEqual([]);
   expect(of("route.checked")).toHaveLength(3);
+});
+
+test("kill -9 during a visit leaves no server once the run continues, and GENERATE is not paid for twice", async () => {
+  const hangsOnce = handler(`const fs = require("node:fs"), file = process.env.OUTSIDE + "/pid";
+    if (fs.existsSync("work.js") && !fs.existsSync(file)) fs.writeFileSync(file, String(process.pid));
+    else response.end("ok")`);
+  const project = await smokeProject({ "/health": hangsOnce }, { turns: [{ write: { "work.js": "" } }] });
+  const { child } = project.start(["run"]);
+  await until(() => project.exists("../pid") && project.read("../pid"), "the visit");
+  child.kill("SIGKILL");
+  await until(() => child.signalCode, "the run to end");
+
+  const { code } = await project.cli(["run"]);
+  expect([code, project.calls().length, isAlive(project.read("../pid"))]).toEqual([0, 1, false]);
 });
 
 test("a browser that will not start, or dies during a visit, is a fault", async () => {
