@@ -5,6 +5,7 @@ import { readState, unlessMissing, writeState } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
 import { programName, simpleCommands } from "../../core/shell.ts";
 import { sha256 } from "../../core/text.ts";
+import { hasFreezeSetting, unfreezingVariables } from "../../frameworks/frozen-installs.ts";
 import { shellWord } from "../../recipe/project.ts";
 import type { Command } from "../../recipe/types.ts";
 import { invocationOf } from "./integrity/invocations.ts";
@@ -17,7 +18,7 @@ import { listFiles, statOf, type Tree, workingTree } from "./project-files.ts";
 const INPUTS = [
   ...["package.json", "package-lock.json", "npm-shrinkwrap.json", ".npmrc"],
   ...["yarn.lock", ".yarnrc", ".yarnrc.yml", "pnpm-lock.yaml", "pnpm-workspace.yaml", ".pnpmfile.cjs"],
-  ...["bun.lock", "bun.lockb", ".gitmodules", "foundry.toml"],
+  ...["bun.lock", "bun.lockb", "bunfig.toml", ".gitmodules", "foundry.toml"],
 ];
 const OTHER_INPUT = /\.(patch|tgz|prisma)$/;
 /** The record that each package manager keeps of what it installed. */
@@ -28,7 +29,10 @@ const RECORDS = [
   ".pnp.cjs",
   ".pnp.js",
 ];
-const OUTPUT_FOLDERS = ["node_modules", "node_modules/.bin", "node_modules/.pnpm", ".yarn/cache", ".yarn/unplugged"];
+const OUTPUT_FOLDERS = [
+  ...["node_modules", "node_modules/.bin", "node_modules/.pnpm", "node_modules/.bun"],
+  ...[".yarn/cache", ".yarn/unplugged"],
+];
 
 export function isInstall({ name, command }: Command): boolean {
   return name === "install" || onlyInstalls(command);
@@ -83,6 +87,12 @@ export async function planInstall(session: Session, command: Command): Promise<I
   const isWarm = project.dirs.some((dir) => statOf(session.workspace, `${dir}/node_modules`));
   const maySkipThem = wasCleaned && isWarm && manager !== "npm" && ownScripts;
   return { line: maySkipThem ? `${command.command} && ${ownScripts}` : command.command, ownScripts };
+}
+
+/** For the install of an agent's work, which may bring the lockfile up to date in CI as it may anywhere else. */
+export async function installVariables({ recipe, workspace, env }: Session): Promise<Record<string, string>> {
+  const folders = [".", ...enclosingRoots(workspace)].map((dir) => resolve(workspace, dir));
+  return (await hasFreezeSetting(folders, env)) ? {} : unfreezingVariables(recipe.project, env);
 }
 
 const managerOf = ({ command }: Command): string => programName(simpleCommands(command)?.[0]?.[0] ?? "");
@@ -142,9 +152,10 @@ function lifecycleLines(manager: string, line: string, { tree, reach }: InstallS
   const isModernYarn = manager === "yarn" && /^__metadata:/m.test(tree("yarn.lock") ?? "");
   const names = ["preinstall", "install", "postinstall", ...(isModernYarn ? [] : ["prepare"])];
   const dirOption = { npm: "--prefix", pnpm: "--dir" }[manager] ?? "--cwd";
+  const runIn = (dir: string): string => (manager === "bun" ? `run --cwd ${dir}` : `${dirOption} ${dir} run`);
   return [...reach.scripts.values()]
     .filter(({ script, body }) => body && names.includes(script))
-    .map(({ owner, script }) => `${manager} ${dirOption} ${shellWord(owner.dir)} run ${script}`);
+    .map(({ owner, script }) => `${manager} ${runIn(shellWord(owner.dir))} ${script}`);
 }
 
 /** The folders of `file:` dependencies, unless they are linked, as npm does by default. */

@@ -23,6 +23,8 @@ test("each kind of broken page is a finding with its evidence", async () => {
     "/blank": "<!doctype html><div id=root></div>",
     "/empty": handler("response.end()"),
     "/loading": `${NAV}<main><p>Loading…</p></main>`,
+    "/waiting": `${NAV}<main>正在加载潮汐…</main>`,
+    "/veiled": `<body style="opacity:0">${page("")}</body>`,
     "/frame": `${NAV}<main><div class=spinner></div></main>`,
     "/moved": handler(`response.writeHead(302, { location: "/" }).end()`),
     "/bounced": scripted("setTimeout(() => location.replace('/'), 300)"),
@@ -49,6 +51,8 @@ test("each kind of broken page is a finding with its evidence", async () => {
     "moved:redirect",
     "nan:forbidden:nan",
     "throws:exception",
+    "veiled:render",
+    "waiting:render",
     "wiped:render",
   ]);
   expect(found["throws:exception"].details).toMatch(/TypeError.*\n\s+at drawChart/);
@@ -68,6 +72,7 @@ test("sound pages that look suspicious raise nothing", async () => {
     .join("");
   const pages = {
     "/words": page(`<p>A banana for finance</p>${hidden}<details><summary>Log</summary>NaN</details>`),
+    "/teaser": page("<p>And there is more…</p>"),
     "/api": json(200, "[]"),
     "/fixed": `<div style="overflow:hidden"><div style="position:fixed">${page("")}</div></div>`,
     "/health": handler(`response.end("ok")`),
@@ -127,13 +132,16 @@ test("expected text, selectors and redirects are enforced, and a route that neve
 });
 
 test("console errors from before the run are noted, and new ones are findings", async () => {
-  const old = "console.error('Legacy widget ' + Math.random() + ' failed at ' + new Date().toISOString());";
-  const site = (script) => ({ "routes.json": { "/": scripted(old), "/tides": scripted(old + script) } });
+  const old = `const tag = () => Array.from({ length: 9 }, () => "ghijklmnop"[Math.floor(Math.random() * 10)]).join("");
+    console.error("Legacy widget " + Math.random() + " failed at " + new Date() + " on " + location.origin);
+    const warn = (part) => console.error(new Error("Session " + tag() + " has a problem:\\n" + part));
+    warn("no map");`;
+  const site = (script) => ({ "routes.json": { "/": scripted(old), "/tides": scripted(`\n\n${old}${script}`) } });
   const project = await smokeProject(
     { "/": scripted(old) },
     {
       smoke: { routes: [{ name: "tides", path: "/tides" }] },
-      turns: [{ write: site("console.error('Legacy widget is missing')") }, { write: site("") }],
+      turns: [{ write: site("warn('no tides')") }, { write: site("") }],
     },
   );
   const { code, events } = await project.cli(["run", "--json"]);
@@ -143,7 +151,7 @@ test("console errors from before the run are noted, and new ones are findings", 
   expect(first.open).toMatchObject([
     {
       id: "playwright:route:tides:console",
-      message: expect.stringMatching(/1 console error: Legacy widget is missing/),
+      message: expect.stringMatching(/1 console error: Error: Session \w+ has a problem: no tides/),
     },
   ]);
   const [, copy] = /Screenshot: (.*\/agent\/.*)/.exec(project.calls()[1].prompt);
