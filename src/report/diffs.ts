@@ -1,7 +1,7 @@
 import { parsePatch, type StructuredPatchHunk } from "diff";
 import pLimit from "p-limit";
 import { type Repo, splitZ } from "../git/repo.ts";
-import { findSecrets } from "../stages/assert/secrets/rules.ts";
+import { findSecrets } from "../process/secret-rules/rules.ts";
 
 export interface Checkpoint {
   commit: string;

@@ -1,10 +1,10 @@
 import type { WorkDiff } from "../../core/check.ts";
 import type { Finding } from "../../core/outcome.ts";
 import type { Session } from "../../core/session.ts";
+import { DOUBTFUL } from "../../process/secret-rules/rules.ts";
 import { secretFileFindings } from "./forbidden-files.ts";
 import { noticeOnce } from "./notice.ts";
 import { askGit, listFiles } from "./project-files.ts";
-import { DOUBTFUL } from "./secrets/rules.ts";
 import { createScanner, type Hit, isOwnPattern, isPatternFile, type Scanner } from "./secrets/scan.ts";
 
 /** Each value slows the redactor, and a file with more than this is a data set of throwaway keys. */

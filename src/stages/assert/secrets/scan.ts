@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import type { Session } from "../../../core/session.ts";
+import { DOUBTFUL, findSecrets, isHarmlessHex, type SecretMatch } from "../../../process/secret-rules/rules.ts";
 import type { SecretPattern } from "../../../recipe/types.ts";
 import { inGeneratedFolder, statOf } from "../project-files.ts";
-import { DOUBTFUL, findSecrets, isHarmlessHex, type SecretMatch } from "./rules.ts";
 import { bufferWindows, fileWindows, lineAt, type Window } from "./windows.ts";
 
 /** Every value that one rule matches in one file. */

@@ -1,6 +1,6 @@
 import { hexMeaning } from "./hex-context.ts";
 import { findMnemonics } from "./mnemonics.ts";
-import { isPublicTestKey } from "./public-keys.ts";
+import { isPublicTestKey } from "./published-keys.ts";
 
 export interface SecretMatch {
   rule: string;

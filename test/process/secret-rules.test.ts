@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { DOUBTFUL, findSecrets } from "../../../src/stages/assert/secrets/rules.ts";
-import { hardhatKey, hex, letters, mnemonic, pem } from "./samples.ts";
+import { DOUBTFUL, findSecrets } from "../../src/process/secret-rules/rules.ts";
+import { hardhatKey, hex, letters, mnemonic, pem } from "../stages/assert/samples.ts";
 
 const rules = (text, path = "src/a.ts") => [...new Set([...findSecrets(text, path)].map(({ rule }) => rule))];
 const fill = (template) => template.replaceAll("@", hex(1)).replaceAll("%", hex(2));
