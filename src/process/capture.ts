@@ -1,7 +1,7 @@
 const KB = 1024;
 const KEPT_START = 256 * KB;
 const KEPT_END = 768 * KB;
-const LONGEST_LINE = 4096 * KB;
+export const LONGEST_LINE = 4096 * KB;
 
 /** The last bytes of a stream, in a ring of fixed size. */
 export class Tail {

@@ -1,7 +1,9 @@
+import { partsOfAddress } from "./env-values.ts";
+
 type Variables = Readonly<Record<string, string | undefined>>;
 
 /** Anything shorter would turn up in ordinary output. */
-const SHORTEST_SECRET = 6;
+export const SHORTEST_SECRET = 6;
 const HEX_KEY = /^(?:0x)?([0-9a-f]{64,})$/i;
 /** In every DER form of a private key, the key itself is the first octet string of 32 bytes. */
 const DER_KEY = /^30(?:..)*?0420(.{64})/;
@@ -43,7 +45,8 @@ export function revealsAny(secrets: string[]): (value: string) => boolean {
   };
 }
 
-const SECRET_NAME = /(?:TOKEN|SECRET|PASSWORD|PASSPHRASE|MNEMONIC|CREDENTIALS?|APIKEY|(?:^|_)(?:KEY|PK|PAT|PASS))$/i;
+const SECRET_NAME =
+  /(?:TOKEN|SECRET|PASSWORD|PASSPHRASE|MNEMONIC|CREDENTIALS?|APIKEY|(?:^|_)(?:KEY|PK|PAT|PASS))$|(?:PRIVATE_KEY|MNEMONIC)_(?!TYPE|FORMAT|PATH)/i;
 const PUBLIC_NAME = /PUBLIC|PUBLISHABLE/i;
 /** A path, a URL, a number, a Hedera id or an EVM address. */
 const ORDINARY_VALUE = /^(?:(?:~|\.{0,2})\/[\w.@/ -]*|[a-z]:\\.*|https?:\/\/[^@?]*|[\d.]+|0x[0-9a-f]{40})$/i;
@@ -58,25 +61,7 @@ function looksSecret(value: string): boolean {
 export function likelySecrets(env: Variables): string[] {
   return Object.entries(env).flatMap(([name, value = ""]) => {
     const candidate = SECRET_NAME.test(name) && !PUBLIC_NAME.test(name) ? value : URL_PASSWORD.exec(value)?.[1];
-    return candidate && looksSecret(candidate) ? candidate : [];
+    const inAddress = /RPC/i.test(name) ? partsOfAddress(value).map(([, part]) => part) : [];
+    return [candidate ?? "", ...inAddress].filter(looksSecret);
   });
-}
-
-const SENSITIVE_NAME =
-  /KEY|SECRET|TOKEN|PASS|PWD|MNEMONIC|SEED|PHRASE|PRIVATE|CREDENTIAL|AUTH|SALT|(^|_)(PK|PAT|PIN)(_|$)/i;
-/** Bundlers ship these to every browser. */
-const BROWSER_NAME = /^(NEXT_PUBLIC|NUXT_PUBLIC|EXPO_PUBLIC|PUBLIC|VITE|REACT_APP)_/;
-/** A switch, a Hedera id or an EVM address. */
-const IDENTIFIER = /^(true|false|\d+\.\d+\.\d+|0x[0-9a-f]{40})$/i;
-/** In a script without case, twelve characters may be a recovery phrase. */
-const WORD = /^(\p{Lu}?\p{Ll}{0,16}|\p{Lu}{0,16}|[\p{Lo}\p{Lm}]{1,11}|v?\d{1,8}|[a-z]{1,10}\d{1,2})$/u;
-
-/** Whether an env file's value is plainly no secret. In doubt it is one. */
-export function isPublicSetting(name: string, value: string): boolean {
-  if (IDENTIFIER.test(value)) return true;
-  if (BROWSER_NAME.test(name)) return !/SECRET|PRIVATE|PASS|MNEMONIC|OPERATOR/i.test(name) && !HEX_KEY.test(value);
-  // A key shows as a part that is no word, and a recovery phrase as too many words.
-  const parts = value.replace(/\$\{\w+\}/g, "").split(/[\s/:.,_-]+/);
-  const isPlain = parts.length < 12 && parts.every((part) => WORD.test(part));
-  return isPlain && (!SENSITIVE_NAME.test(name) || /^https?:\/\//.test(value));
 }

@@ -55,7 +55,8 @@ export function createSupervisor({ env, secretNames, registryDir }: SupervisorOp
       child.result.then(forget, forget);
       return child;
     },
-    addSecret: (value) => redactor.add(value),
+    addSecret: (secret) => redactor.add(secret),
+    findKnown: (text) => redactor.known.find(text),
     redact: (text) => redactor.redact(text),
     async close() {
       await Promise.allSettled([...running].map((child) => child.stop()));

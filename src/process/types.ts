@@ -1,3 +1,5 @@
+import type { Span } from "./secret-rules/rules.ts";
+
 export interface ProcessRequest {
   /** A shell command line, or a program with its arguments and no shell. */
   command: string | { file: string; args: string[] };
@@ -38,13 +40,31 @@ export interface RunningProcess {
   pids(): Promise<number[]>;
 }
 
+export interface Secret {
+  value: string;
+  /** The value is an ordinary word, which counts only after this name or as the password in an address. */
+  onlyAfter?: string;
+  /** A stand-in that honest work may hit on too. It is redacted, but is no finding. */
+  guessable?: boolean;
+  /** The last commit has it, so it is not redacted. It is still a finding if the branch's base lacks it. */
+  committed?: boolean;
+}
+
+export interface KnownMatch {
+  secret: Secret;
+  span: Span;
+}
+
 /** Starts every child of one invocation, and answers for them and for what they print. */
 export interface Supervisor {
   start(request: ProcessRequest): RunningProcess;
   /** What children inherit: the caller's environment without the secrets, plus the tag that marks them as ours. */
   readonly childEnv: Record<string, string>;
   /** Redacts this value from now on. */
-  addSecret(value: string): void;
+  addSecret(secret: string | Secret): void;
+  /** Where a text holds the values that were added. */
+  findKnown(text: string): KnownMatch[];
+  /** Hides those values, and what the built-in rules know on sight. */
   redact(text: string): string;
   /** Ends whatever is still running. */
   close(): Promise<void>;

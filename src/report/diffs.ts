@@ -111,7 +111,8 @@ function withoutSecrets(
   path: string,
   redact: (text: string) => string,
 ): StructuredPatchHunk {
-  const lines = hunk.lines.map((line) => line.slice(0, 1) + redact(line.slice(1)));
-  const [secret] = findSecrets(lines.map((line) => line.slice(1)).join("\n"), path);
-  return { ...hunk, lines: secret ? [` (not shown: these lines hold ${secret.what})`] : lines };
+  const text = hunk.lines.map((line) => line.slice(1)).join("\n");
+  const [secret] = findSecrets(text, path);
+  if (secret) return { ...hunk, lines: [` (not shown: these lines hold ${secret.what})`] };
+  return { ...hunk, lines: hunk.lines.map((line) => line.slice(0, 1) + redact(line.slice(1))) };
 }

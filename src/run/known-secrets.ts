@@ -4,15 +4,47 @@ import { join } from "node:path";
 import { ifMissing, unlessMissing, writeArtifact } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
 import type { Repo } from "../git/repo.ts";
-import { isHarmlessHex, isPlaceholder } from "../process/secret-rules/rules.ts";
-import { likelySecrets } from "../process/secrets.ts";
+import { secretsOfSetting } from "../process/env-values.ts";
+import type { Secret } from "../process/types.ts";
+import { listFiles } from "../stages/assert/project-files.ts";
 import { committedValues } from "../stages/assert/secrets.ts";
 import { journalOf } from "../state/journal.ts";
 import { checkoutOf } from "../workspace/checkout.ts";
-import { listEnvFiles, readEnvFile, type UserFiles } from "../workspace/user-files.ts";
+import { isEnvFile, listEnvFiles, readAllSettings } from "../workspace/env-files.ts";
+import { listIncluded, stampFiles, type UserFiles } from "../workspace/user-files.ts";
 
-/** Shorter values, and those with no digit, are mostly a developer's stand-ins, which honest code may repeat. */
-const RANDOM = /^(?=.*\d)\S{20,}$/;
+/** Every env file that the project's commands may read: tracked, untracked, or among the files that the user named. */
+export async function findEnvFiles(session: Session, repo: Repo | undefined, known?: UserFiles): Promise<string[]> {
+  if (!repo) return (await listFiles(session)).filter(isEnvFile).map((path) => join(session.workspace, path));
+  const checkout = checkoutOf(repo);
+  const [env, { included, outside }] = await Promise.all([
+    listEnvFiles(checkout, "tracked too"),
+    known ?? listIncluded(checkout, session.recipe),
+  ]);
+  const named = [...stampFiles(repo.root, [...included, ...outside]).keys()].filter(isEnvFile);
+  return [...env, ...named].map((path) => join(repo.root, path));
+}
+
+/** Tells the redactor, and with it the commit scan, the secrets in these files. `seen` are those that it has been told. */
+export async function learnEnvFiles(session: Session, files: string[], seen = new Set<string>()): Promise<void> {
+  const secrets = files
+    .flatMap(readAllSettings)
+    .flatMap((setting) => secretsOfSetting(...setting))
+    .filter(({ value, onlyAfter }) => !seen.has(`${onlyAfter}=${value}`));
+  // That a word is somewhere in the project does not make it known as the password.
+  const sought = ({ value, onlyAfter }: Secret): string[] =>
+    onlyAfter === undefined ? [value] : [`${onlyAfter}=${value}`, `:${value}@`];
+  const isCommitted = await committedValues(session, secrets.flatMap(sought));
+  for (const secret of secrets) {
+    seen.add(`${secret.onlyAfter}=${secret.value}`);
+    const committed = sought(secret).some(isCommitted);
+    // In a run, the last commit is the user's or has been scanned. In `validate`, it is the one being judged.
+    const isPublic = committed && session.mode === "run";
+    // The shell may hold the same value, as the operator's key, and then it stays hidden.
+    const isHidden = committed && session.supervisor.findKnown(secret.value).some((match) => !match.secret.committed);
+    if (!isPublic && !isHidden) session.supervisor.addSecret({ ...secret, committed });
+  }
+}
 
 /** Keeps the secrets that a run comes across out of what it writes. */
 export class KnownSecrets {
@@ -27,17 +59,13 @@ export class KnownSecrets {
 
   /** Finds the user's env files anew, since they may add or edit one during the run, and tells the redactor. */
   async learn(): Promise<void> {
-    const { repo, userFiles } = this;
-    userFiles.env = [...new Set([...userFiles.env, ...(await listEnvFiles(checkoutOf(repo)))])];
-    const values = userFiles.env
-      .flatMap((path) => likelySecrets(readEnvFile(join(repo.root, path))))
-      .filter((value) => !this.seen.has(value) && RANDOM.test(value))
-      .filter((value) => !isPlaceholder(value) && !isHarmlessHex(value.replace(/^0x/, "")));
-    const committed = await committedValues(this.session, values);
-    for (const value of values) {
-      this.seen.add(value);
-      if (!committed.has(value)) this.session.supervisor.addSecret(value);
-    }
+    const { session, repo, userFiles } = this;
+    const [untracked, all] = await Promise.all([
+      listEnvFiles(checkoutOf(repo)),
+      findEnvFiles(session, repo, userFiles),
+    ]);
+    userFiles.env = [...new Set([...userFiles.env, ...untracked])];
+    await learnEnvFiles(session, [...all, ...userFiles.env.map((path) => join(repo.root, path))], this.seen);
   }
 
   /** The logs and the journal are written before the scan finds the key that the agent wrote or printed. */

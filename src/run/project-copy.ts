@@ -4,10 +4,12 @@ import { ifMissing } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
 import { createCommit } from "../git/commits.ts";
 import { findRepo, type Repo, resolveRevision } from "../git/repo.ts";
-import { copyIndex, WorkTree } from "../git/work-tree.ts";
+import { revertPaths } from "../git/trees.ts";
+import { copyIndex, literalPattern, WorkTree } from "../git/work-tree.ts";
 import { git } from "../process/git.ts";
 import { snapshotSources } from "../state/paths.ts";
 import { AgentWorkspace } from "../workspace/agent-workspace.ts";
+import { isEnvFile, listEnvFiles } from "../workspace/env-files.ts";
 import { claimSlot } from "../workspace/pool.ts";
 import { listUserFiles } from "../workspace/user-files.ts";
 
@@ -32,7 +34,9 @@ export async function copyProject(
     await mkdir(session.runStateDir, { recursive: true });
     await copyIndex(join(repo.gitDir, "index"), files.index).catch(ifMissing);
     const start = (await resolveRevision(repo, "HEAD^{tree}")) ?? (await repo.git(["mktree"]));
-    const tree = await snapshotSources(files, start, [".env", ".env.*", "*.env", "!.env.example"]);
+    // Env files go to the agent as they were committed, or else without their secrets.
+    const envFiles = (await listEnvFiles(files, "tracked too")).map(literalPattern);
+    const tree = await revertPaths(repo, await snapshotSources(files, start, envFiles), start, isEnvFile);
     const work = { base: await createCommit(repo, tree, [], { subject: "The project as it is" }), tree };
     const userFiles = await listUserFiles(files, session.recipe, work.base);
     const agent = new AgentWorkspace(

@@ -10,6 +10,7 @@ import { skillSecretNames } from "../recipe/schema/skills.ts";
 import { ignoreFolder, processRegistryOf, runDirOf, stateDirIn } from "../state/paths.ts";
 import { recover } from "../state/recovery.ts";
 import { EventStream } from "./event-stream.ts";
+import { findEnvFiles, learnEnvFiles } from "./known-secrets.ts";
 import type { Observed, Target } from "./options.ts";
 import { copyProject, type ProjectCopy } from "./project-copy.ts";
 import { loadTarget } from "./settings.ts";
@@ -56,7 +57,9 @@ export async function openLightSession(request: Target & Observed & { mode: Mode
   await Promise.all([runDir, runStateDir].map((folder) => rm(folder, { recursive: true, force: true, maxRetries: 3 })));
   await ignoreFolder(workspace, "runs");
   const parts = { mode, recipe, workspace, runDir, stateDir, runStateDir, env, record: () => {} };
-  return { session: createSession(parts, stream), stream, repo };
+  const session = createSession(parts, stream);
+  await learnEnvFiles(session, await findEnvFiles(session, repo));
+  return { session, stream, repo };
 }
 
 /** For `draft`. `forAgent` is the session of the agent's own copy of the project. */

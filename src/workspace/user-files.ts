@@ -5,7 +5,6 @@ import {
   lstatSync,
   mkdirSync,
   readdirSync,
-  readFileSync,
   realpathSync,
   rmSync,
   type Stats,
@@ -15,22 +14,19 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, isAbsolute, join, posix } from "node:path";
-import { parse } from "dotenv";
 import { readText, relativePath, unlessMissing } from "../core/files.ts";
 import { NEVER_SOURCE } from "../frameworks/generated-files.ts";
 import { type Repo, splitZ } from "../git/repo.ts";
 import { literalPattern, type WorkTree } from "../git/work-tree.ts";
-import { isPublicSetting } from "../process/secrets.ts";
 import type { Recipe } from "../recipe/types.ts";
 import { neverCommitted } from "../state/paths.ts";
+import { listEnvFiles } from "./env-files.ts";
+
+export { isEnvFile, withoutSecrets } from "./env-files.ts";
 
 // Calls here are synchronous: for many small files that is several times faster than the thread pool.
 
 export const INCLUDE_FILE = ".worktreeinclude";
-
-export const isEnvFile = (path: string): boolean =>
-  /(^|\/)(\.env(\.[^/]*)?|[^/]+\.env|\.dev\.vars)$/.test(path) &&
-  !/\.([cm]?[jt]s|json|md|example|sample|template)$/.test(path);
 
 /** The user's files that git does not carry and that the workspaces get all the same. Paths are the repository's. */
 export interface UserFiles {
@@ -53,14 +49,6 @@ export function checkFileTest(repo: Repo, recipe: Pick<Recipe, "files">): (path:
   return (path) => `${path}/`.startsWith(folder) || files.has(path);
 }
 
-/** The untracked env files, except in a folder that is itself ignored. */
-export async function listEnvFiles(checkout: WorkTree): Promise<string[]> {
-  // A later pattern outranks the project's rules for these names. `.env` may also be a Python environment's folder.
-  const names = ["!.env", "!.env.*", "!*.env", "!.dev.vars"];
-  const paths = await checkout.untracked(["--exclude-standard"], [...neverCommitted(checkout.repo), ...names, ".env/"]);
-  return paths.filter(isEnvFile);
-}
-
 /** `checkout` is the user's, and `commit` has the files that git carries. */
 export async function listUserFiles(checkout: WorkTree, recipe: Recipe, commit: string): Promise<UserFiles> {
   const { repo } = checkout;
@@ -68,7 +56,7 @@ export async function listUserFiles(checkout: WorkTree, recipe: Recipe, commit: 
   const isInRepo = (path: string): boolean => !path.startsWith("../") && !isAbsolute(path);
   const checkPaths = [".harness", ...recipe.files].map(repo.toRepoPath).filter(isInRepo);
   const [untracked, uncommitted, env] = await Promise.all([
-    checkout.untracked(["--directory", "--no-empty-directory"], never),
+    listUntracked(checkout),
     checkout.untracked([], never, checkPaths),
     listEnvFiles(checkout),
   ]);
@@ -77,6 +65,28 @@ export async function listUserFiles(checkout: WorkTree, recipe: Recipe, commit: 
   const committed = splitZ(await repo.git(["ls-tree", "-r", "-z", "--name-only", commit, "--", ...checkPaths]));
   const checks = uncommitted.filter((path) => !committed.includes(path));
 
+  const { included, outside } = await listIncluded(checkout, recipe, untracked);
+  const carried = new Set([...uncommitted, ...env, ...included]);
+  const harnessFolder = `${repo.toRepoPath(".harness")}/`;
+  return {
+    checks,
+    env,
+    included: included.filter((path) => !path.startsWith(harnessFolder)),
+    outside,
+    others: untracked.filter((path) => !carried.has(path) && !path.startsWith(harnessFolder)),
+  };
+}
+
+const listUntracked = (checkout: WorkTree): Promise<string[]> =>
+  checkout.untracked(["--directory", "--no-empty-directory"], neverCommitted(checkout.repo));
+
+/** The ignored files that `.worktreeinclude` or the recipe names. */
+export async function listIncluded(
+  checkout: WorkTree,
+  recipe: Recipe,
+  untracked?: string[],
+): Promise<Pick<UserFiles, "included" | "outside">> {
+  const { repo } = checkout;
   // As in .gitignore, a pattern with a slash in it starts from the folder of the file that holds it.
   const patterns = recipe.workspace.include.map((pattern) =>
     /\/./.test(pattern) ? `/${repo.toRepoPath(pattern.replace(/^\//, ""))}` : pattern,
@@ -86,42 +96,16 @@ export async function listUserFiles(checkout: WorkTree, recipe: Recipe, commit: 
   const isOutside = (pattern: string): boolean => /^\/?\.\.\//.test(pattern);
   const flags = rules.filter((rule) => !isOutside(rule)).map((rule) => `--exclude=${rule}`);
   // Only the untracked paths are searched, since without the usual rules git would walk node_modules.
-  const included =
-    flags.length > 0 && untracked.length > 0
-      ? await checkout.untracked(["--ignored", "--directory", ...flags], [], untracked)
-      : [];
-  const carried = new Set([...uncommitted, ...env, ...included]);
-  const harnessFolder = `${repo.toRepoPath(".harness")}/`;
+  const within = flags.length > 0 ? (untracked ?? (await listUntracked(checkout))) : [];
   return {
-    checks,
-    env,
-    included: included.filter((path) => !path.startsWith(harnessFolder)),
+    included: within.length > 0 ? await checkout.untracked(["--ignored", "--directory", ...flags], [], within) : [],
     outside: rules.filter(isOutside).map((rule) => rule.replace(/^\//, "")),
-    others: untracked.filter((path) => !carried.has(path) && !path.startsWith(harnessFolder)),
   };
 }
 
 export const placedPaths = ({ checks, env, included }: UserFiles): string[] => [...checks, ...included, ...env];
 
 export const placedPatterns = (files: UserFiles): string[] => placedPaths(files).map(literalPattern);
-
-/** The settings of an env file. They are read as the app reads them. */
-export function readEnvFile(file: string): Record<string, string> {
-  return parse(unlessMissing(() => readFileSync(file)) ?? "");
-}
-
-/**
- * An env file as the agent gets it: every name, the values that are public or `handed` to it, and no comment,
- * since comments often hold old keys.
- */
-export function withoutSecrets(file: string, handed: readonly string[]): string {
-  const lines = Object.entries(readEnvFile(file)).map(([name, value]) => {
-    const kept = handed.includes(name) || isPublicSetting(name, value) ? value : "";
-    const quote = /[\s#"'`]/.test(kept) ? (['"', "'", "`"].find((mark) => !kept.includes(mark)) ?? '"') : "";
-    return `${name}=${quote}${kept}${quote}\n`;
-  });
-  return lines.join("");
-}
 
 const stampOf = (stats: Stats): string => `${stats.size}:${Math.round(stats.mtimeMs)}`;
 const lstatOf = (path: string): Stats | undefined => unlessMissing(() => lstatSync(path));

@@ -4,6 +4,8 @@ import { Tail } from "../../src/process/capture.ts";
 import { Redactor } from "../../src/process/redactor.ts";
 import { likelySecrets, revealsAny } from "../../src/process/secrets.ts";
 
+import { hex, letters, mnemonic, pem } from "../stages/assert/samples.ts";
+
 const KEY = "0123456789abcdef".repeat(4);
 
 function redactorOf(...secrets) {
@@ -28,6 +30,59 @@ test("a stream is redacted as the whole text is, wherever it is cut", () => {
       expect(output).not.toMatch(/0123456789abcdef|hunter2-é|and-more/i);
     }),
     { seed: 7, numRuns: 300 },
+  );
+});
+
+test("what the rules know on sight is redacted wherever a stream is cut", () => {
+  const key = pem("ec", { namedCurve: "secp256k1" });
+  const words = mnemonic(16).split(" ");
+  const secrets = [hex(1), hex(2), letters("npm", 36), ...key.split("\n").slice(1, -2), words[5], words[11]];
+  const piece = fc.constantFrom(
+    `accounts: [\n  "0x${hex(1)}",\n  "0x${hex(2)}"\n];`,
+    `npm_${letters("npm", 36)}`,
+    key,
+    JSON.stringify({ key, phrase: `is:\n${mnemonic(16)}` }),
+    `Recovery phrase:\n${words.map((word, at) => `${at + 1}. ${word}`).join("\n")}\n;`,
+    "=".repeat(47),
+  );
+  const redactor = redactorOf();
+  fc.assert(
+    fc.property(fc.array(piece), fc.infiniteStream(fc.integer({ min: 1, max: 200 })), (pieces, sizes) => {
+      const characters = [...pieces.join("\n")];
+      let output = "";
+      const stream = redactor.stream((text) => (output += text));
+      while (characters.length > 0) stream.write(characters.splice(0, sizes.next().value).join(""));
+      stream.end();
+      // The first two words of a phrase, on lines of their own, are out before they can be told from other words.
+      expect(secrets.filter((secret) => output.includes(secret))).toEqual([]);
+      expect(output.split("\n")).toHaveLength(pieces.join("\n").split("\n").length);
+    }),
+    { seed: 7, numRuns: 100 },
+  );
+});
+
+test("a secret is redacted across the cut in a line that never ends", () => {
+  let output = "";
+  const stream = redactorOf(hex(1)).stream((text) => (output += text));
+  for (let chunk = 0; chunk < 100; chunk++) stream.write(`${hex(1)};`.repeat(1000));
+  expect(output).not.toBe("");
+  stream.end();
+  expect(output.replaceAll("[REDACTED]", "")).toBe(";".repeat(100_000));
+});
+
+test("a line of JSON is still JSON, with the same fields", () => {
+  const secrets = ["123456789012", "nothing-here", 'quo"te\\'];
+  const redactor = redactorOf(...secrets);
+  const text = fc.array(fc.constantFrom(...secrets, "\nothing-here", "\\", '"')).map((all) => all.join(""));
+  const value = fc.oneof(text, fc.constantFrom(123456789012, 0.123456789012, null));
+  fc.assert(
+    fc.property(fc.record({ a: value, b: value, list: fc.array(value) }), (event) => {
+      const line = redactor.redact(JSON.stringify(event));
+      expect(JSON.parse(line).list).toHaveLength(event.list.length);
+      expect(Object.keys(JSON.parse(line))).toEqual(Object.keys(event));
+      expect(line).not.toMatch(/123456789012|nothing-here|quo/);
+    }),
+    { seed: 7, numRuns: 500 },
   );
 });
 

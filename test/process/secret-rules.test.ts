@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { DOUBTFUL, findSecrets } from "../../src/process/secret-rules/rules.ts";
-import { hardhatKey, hex, letters, mnemonic, pem } from "../stages/assert/samples.ts";
+import { derivedKey, GANACHE_PHRASE, hex, letters, mnemonic, pem } from "../stages/assert/samples.ts";
 
 const rules = (text, path = "src/a.ts") => [...new Set([...findSecrets(text, path)].map(({ rule }) => rule))];
 const fill = (template) => template.replaceAll("@", hex(1)).replaceAll("%", hex(2));
@@ -30,6 +30,20 @@ test.each([
   '"{\\"privateKey\\":\\"0x@\\"}"',
   "SECRET_KEY=@%",
   "0x@\n",
+  '{ url, chainId: 296, accounts: ["0x@"] }',
+  'testnet: {\n  accounts: [\n    // alice\n    "0x%",\n    "0x@", // bob\n  ],\n}',
+  '{ accountId, key: "0x@" }',
+  '{ id: 1, address: "0x12", txHash, signer: "@" }',
+  'makeClient(accountId, "0x@")',
+  'connect("0.0.1234", "@")',
+  'const tx = await new Wallet("0x@").sendTransaction(request)',
+  'const key = Buffer.from("@", "hex")',
+  'const keys = { alice: "0x@" }',
+  "accounts:\n  - 0x@",
+  'localStorage.setItem("burnerWallet.pk", "0x@")',
+  'vm.envOr("PRIVATE_KEY", uint256(0x@))',
+  "PRIVATE_KEY_TESTNET=@",
+  "HEX Encoded Private Key\n0x@",
 ])("finds the key in %j", (template) => {
   expect(rules(fill(template))).toEqual(["hex-private-key"]);
 });
@@ -50,6 +64,17 @@ test.each([
   'topics: [\n  "0x@",\n  "0x%",\n]',
   '"secret-store":\n  checksum: 10c0/@%',
   "  checksum: @%\n  languageName: node",
+  '{ "key": "@", "_type": "ED25519" }',
+  "admin_key:\n  _type: ED25519\n  key: @",
+  "/api/v1/accounts?account.publickey=@",
+  '{ privateKey, hash: "0x@" }',
+  'wallet.signMessage("0x@")',
+  'getReceipt(accountId, "0x@")',
+  "Public key: @",
+  'sign(privateKey, "0x@")',
+  "PRIVATE_KEY=\nGENESIS=0x@",
+  '[profile.ci.fuzz]\nruns = 256\nseed = "0x@"',
+  "forge test --fuzz-seed 0x@",
   "FROM node:20 sha256:@",
   '"bytecode": "0x@%@"',
   "302a300506032b6570032100@",
@@ -102,10 +127,25 @@ test.each([
 });
 
 test("Hardhat's twenty keys are public, and the next one is not", async () => {
-  const found = async (index) => rules(`accounts: ["0x${await hardhatKey(index)}"]`);
+  const found = async (index) => rules(`accounts: ["0x${await derivedKey(index)}"]`);
   expect([await found(0), await found(19), await found(20)]).toEqual([[], [], ["hex-private-key"]]);
 });
 
-test("hex that nothing explains is doubtful, and a hash is not", () => {
-  expect([rules(fill('const a = "0x@";')), rules(fill('const hash = "0x@";'))]).toEqual([[DOUBTFUL], []]);
+test("Ganache's phrase and its ten keys are public", async () => {
+  const keys = await Promise.all([0, 9].map((index) => derivedKey(index, GANACHE_PHRASE)));
+  expect(rules(`mnemonic: "${GANACHE_PHRASE}", accounts: ${JSON.stringify(keys)}`)).toEqual([]);
+});
+
+test.each([
+  'const a = "0x@";',
+  'const a = "@";',
+  'const seed = "0x@";',
+  'const tx = await send({ from: "0x@" })',
+  'const receipt = await deploy(url, "0x@")',
+  '{ chainId, value: "0x@" }',
+  "Account ID: 0.0.1002 - 0x@",
+  'submitTransaction(body, "0x@")',
+  'const hash = "0x%", alice = "0x@";',
+])("%j is doubtful", (template) => {
+  expect(rules(fill(template))).toEqual([DOUBTFUL]);
 });

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { parseEnv } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { withoutSecrets } from "../../src/workspace/user-files.ts";
+import { withoutSecrets } from "../../src/workspace/env-files.ts";
 import { tempDir, writeFiles } from "../rig/project.ts";
 
 const KEY = "4c0883a69102937d6231471b5dbb6204fe5129617082792ae468d01a3f362318";
@@ -20,6 +20,15 @@ test.each([
   ["NEXTAUTH_URL", "http://localhost:3000"],
   ["DATABASE_URL", "file:./dev.db"],
   ["APP_TITLE", "Tide tables"],
+  ["TOKEN_SYMBOL", "TIDE"],
+  ["PRIVATE_KEY_TYPE", "ED25519"],
+  ["CURVE", "secp256k1"],
+  ["CHAIN_ID", "0x128"],
+  ["MODEL", "gpt-4o-mini"],
+  ["JWT_EXPIRES_IN", "7d"],
+  ["KEY_FILE", "./certs/dev.pem"],
+  ["TREASURY_PUBLIC_KEY", `302a300506032b6570032100${KEY}`],
+  ["ORIGINS", "http://localhost:3000,https://tides.example.com/?lang=en"],
   ["APP_TITLE", "Marées"],
   ["APP_TITLE", "潮汐表"],
   ["NEXT_PUBLIC_WALLET_CONNECT_PROJECT_ID", KEY.slice(0, 32)],
@@ -30,6 +39,8 @@ test.each([
 test.each([
   ["DEPLOYER", KEY],
   ["DB_PASSWORD", "hunter"],
+  ["LOGIN", "Tr0ub4dor&3"],
+  ["VITE_GITHUB", `${"ghp"}_${KEY.slice(0, 36)}`],
   ["WORDS", "test test test test test test test test test test test junk"],
   ["RPC", `https://hedera.example.com/v2/${KEY.slice(0, 20)}`],
   ["RPC", "https://example.com/api?key=abc"],

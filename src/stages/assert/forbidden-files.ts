@@ -1,15 +1,13 @@
 import { posix, resolve } from "node:path";
-import { parse } from "dotenv";
 import type { WorkDiff } from "../../core/check.ts";
 import { relativePath } from "../../core/files.ts";
 import type { Finding } from "../../core/outcome.ts";
 import type { Session } from "../../core/session.ts";
-import { isPublicSetting } from "../../process/secrets.ts";
+import { secretsOfSetting } from "../../process/env-values.ts";
 import type { StaticChecks } from "../../recipe/types.ts";
+import { isEnvFile, isTemplate, readAllSettings } from "../../workspace/env-files.ts";
 import { askGit, statOf, workingTree } from "./project-files.ts";
 
-const ENV_FILE = /^\.env(\.|$)|\.env$/i;
-const NOT_REAL_VALUES = /(^|[._-])(example|sample|template|tmpl|dist|defaults|schema)([._-]|$)|\.([cm]?[jt]s|md)$/i;
 const KEY_FILE = /\.(pem|key|p12|pfx|jks|keystore)$|^id_(rsa|dsa|ecdsa|ed25519)$|^chain-signer\.json$/i;
 const CREDENTIALS_FILE = /^(credentials|service-account[\w.-]{0,100})\.json$/i;
 
@@ -23,17 +21,17 @@ const KINDS = {
 function holdsSecrets(workspace: string, path: string): boolean {
   const name = posix.basename(path);
   const text = (): string => workingTree(workspace)(path) ?? "";
-  if (NOT_REAL_VALUES.test(name)) return false;
+  if (isTemplate(name)) return false;
   if (CREDENTIALS_FILE.test(name)) return /(key|secret|password|token)"\s{0,20}:/i.test(text());
   if (KEY_FILE.test(name)) return !/-BEGIN (CERTIFICATE|[A-Z ]{0,8}PUBLIC KEY)/.test(text());
-  return ENV_FILE.test(name);
+  return isEnvFile(name);
 }
 
 /** Frameworks expect a mode's defaults to be committed. `.env` and `.env.local` are where a key goes next. */
 function isPublicDefaults(workspace: string, path: string): boolean {
   if (!/^\.env\.(test|development|production)$/.test(posix.basename(path))) return false;
-  const settings = Object.entries(parse(workingTree(workspace)(path) ?? ""));
-  return settings.every(([name, value]) => isPublicSetting(name, value));
+  const secrets = readAllSettings(resolve(workspace, path)).flatMap((setting) => secretsOfSetting(...setting));
+  return secrets.every(({ guessable }) => guessable);
 }
 
 /** New env and key files that git would commit, whether or not the recipe names them. */

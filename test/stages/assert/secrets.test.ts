@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { notices, ofType } from "../../rig/feature.ts";
 import { createProject } from "../../rig/project.ts";
-import { hex, letters, mnemonic, pem } from "./samples.ts";
+import { derivedKey, GANACHE_PHRASE, hex, LOCAL_NODE_KEYS, letters, mnemonic, pem } from "./samples.ts";
 
 const ids = (findings) => findings.map(({ id }) => id).sort();
 const firstAttempt = (result) => ofType(result, "attempt.finished")[0].open;
@@ -54,10 +54,39 @@ test("a secret in any changed file is a finding that reaches no commit, prompt o
   expect(project.git("log", "--name-only", "--format=", "main..").split("\n")).toEqual(["tides.ts"]);
 });
 
+test("the nearest name decides, a doubtful value is listed for review, and published keys pass", async () => {
+  const keys = {
+    "hardhat.config.js": `export default { url, chainId: 296, accounts: ["0x${hex(1)}"] };`,
+    "operator.js": `export default { accountId, key: "0x${hex(2)}" };`,
+    "client.js": `makeClient(accountId, "0x${hex(3)}");`,
+  };
+  const published = [...LOCAL_NODE_KEYS, await derivedKey(3), await derivedKey(3, GANACHE_PHRASE)];
+  const harmless = {
+    "doubtful.js": `const tx = await send({ from: "${hex(4)}" });`,
+    "events.js": `filter({ signer, topics: ["0x${hex(5)}"], transactionHash: "0x${hex(6)}" });`,
+    "foundry.toml": `[fuzz]\nseed = "0x${hex(7)}"`,
+    "mirror.json": [{ key: { _type: "ED25519", key: hex(8) } }, { key: { key: hex(9), _type: "ED25519" } }],
+    "local.sh": `${published.map((key) => `OPERATOR_KEY=${key}\n`).join("")}MNEMONIC="${GANACHE_PHRASE}"`,
+  };
+  const project = createProject({
+    env: { HEDERA_OPERATOR_KEY: LOCAL_NODE_KEYS[0] },
+    turns: [{ write: { ...keys, ...harmless } }],
+  });
+  const result = await project.cli(["run", "--json", "--max-attempts", "1"]);
+  expect(result.open.map(({ file }) => file).sort()).toEqual(Object.keys(keys).sort());
+  expect(notices(result, "review").map(({ message }) => message)).toEqual([
+    "doubtful.js:1 holds 32 bytes of hex that could be a key.",
+  ]);
+  expect(project.git("diff", "--name-only", "main", "HEAD").split("\n")).toEqual(Object.keys(harmless).sort());
+  const seen = result.output + execFileSync("grep", ["-rah", "", project.runDir()]);
+  expect([1, 2, 3, 4].filter((seed) => seen.includes(hex(seed)))).toEqual([]);
+});
+
 test("what was there before, the user's own .env and files that only sound secret all pass", async () => {
   const old = `export const privateKey = "0x${hex(1)}";\n`;
   const committed = {
     "moved/keys.ts": old,
+    "new.test.ts": `new Wallet("0x${hex(5)}");`,
     "docs.md": `# Keys\nPRIVATE_KEY=${hex(2)}\n`,
     ".env.example": `PRIVATE_KEY=0x${"0".repeat(64)}\n`,
     "pages/secrets/page.tsx": `const tx = "0x${hex(3)}";`,
@@ -73,7 +102,12 @@ test("what was there before, the user's own .env and files that only sound secre
       secretScan: { patterns },
       baseline: { commands: [{ name: "install", command: "touch .env" }] },
     },
-    files: { ".gitignore": ".env\n", "keys.ts": old, "docs.md": `PRIVATE_KEY=${hex(2)}\n` },
+    files: {
+      ".gitignore": ".env\n",
+      "keys.ts": old,
+      "old.test.ts": `new Wallet("0x${hex(5)}");`,
+      "docs.md": `PRIVATE_KEY=${hex(2)}\n`,
+    },
     turns: [{ write: { ...committed, "keys.ts": null } }],
   });
   const result = await project.cli(["run", "--json"]);

@@ -1,6 +1,13 @@
 import { resolve } from "node:path";
 import type { Session } from "../../../core/session.ts";
-import { DOUBTFUL, findSecrets, isHarmlessHex, type SecretMatch } from "../../../process/secret-rules/rules.ts";
+import { isPublished } from "../../../process/secret-rules/published-keys.ts";
+import {
+  DOUBTFUL,
+  findSecrets,
+  isHarmlessHex,
+  type SecretMatch,
+  type Span,
+} from "../../../process/secret-rules/rules.ts";
 import type { SecretPattern } from "../../../recipe/types.ts";
 import { inGeneratedFolder, statOf } from "../project-files.ts";
 import { bufferWindows, fileWindows, lineAt, type Window } from "./windows.ts";
@@ -16,7 +23,12 @@ export interface Hit {
   always: boolean;
 }
 
-type Match = SecretMatch & { always?: boolean };
+type Match = Omit<SecretMatch, "spans"> & { index: number; always?: boolean };
+
+export const KNOWN = "known-secret";
+const GUESSABLE = "stand-in";
+/** The rules whose matches are for a person to look at. */
+export const isForReview = (rule: string): boolean => rule === DOUBTFUL || rule === GUESSABLE;
 
 /** The files in which a recipe's patterns are looked for even if nobody has touched them. */
 const PATTERN_FILES = /\.(tsx?|jsx?|json|md|ya?ml|env\.example)$/i;
@@ -39,7 +51,7 @@ export function createScanner(session: Session, patterns: SecretPattern[]): Scan
       const allowed = pattern.allowIn.some((file) => file.replace(/^\.\//, "") === path);
       const always = isOwnPattern(pattern) && isPatternFile(path);
       for (const { 0: value, index } of text.matchAll(pattern.regex)) {
-        const hex = isOwnPattern(pattern) ? undefined : /(?<![0-9a-f])[0-9a-f]{32,}$/i.exec(value)?.[0];
+        const hex = isOwnPattern(pattern) ? undefined : /(?<![0-9a-f])[0-9a-f]{32,}$/i.exec(value)?.[0].slice(-64);
         if (hex && isHarmlessHex(hex)) continue;
         const what = `a match for the secret pattern "${pattern.name}"`;
         yield { rule: pattern.name, what, value, index, length: value.length, always, allowed };
@@ -50,33 +62,33 @@ export function createScanner(session: Session, patterns: SecretPattern[]): Scan
   /** Each secret once: by the recipe's pattern if one covers it, else by a built-in rule, else as a known value. */
   function* matches(text: string, path: string, patternsOnly: boolean): Generator<Match> {
     const claimed = new Set<number>();
-    const reported: string[] = [];
+    const reported = new Set<number>();
     for (const match of patternMatches(text, path)) {
-      for (let at = 0; at < Math.min(match.length, 200); at++) claimed.add(match.index + at);
-      if (match.allowed) continue;
-      reported.push(match.value);
-      yield match;
+      const { index, length, allowed } = match;
+      for (let at = index; at < index + Math.min(length, 200); at++) (allowed ? claimed : reported).add(at);
+      if (!allowed) yield match;
     }
     if (patternsOnly) return;
-    for (const match of findSecrets(text, path)) {
-      if (claimed.has(match.index)) continue;
-      if (match.rule !== DOUBTFUL) reported.push(match.value);
-      yield match;
+    const doubtful: Match[] = [];
+    for (const { spans, ...found } of findSecrets(text, path)) {
+      const match = { ...found, index: spans[0]?.[0] ?? 0 };
+      if (claimed.has(match.index) || reported.has(match.index)) continue;
+      if (match.rule === DOUBTFUL) doubtful.push(match);
+      else yield match;
+      for (const [, end] of match.rule === DOUBTFUL ? [] : spans) reported.add(end - 1);
     }
-    yield* knownSecrets(text, reported);
-  }
-
-  /** The value is what the redactor removes from a line, so a secret that was there before may move or be reindented. */
-  function* knownSecrets(text: string, reported: string[]): Generator<Match> {
-    const { redact } = session.supervisor;
-    if (redact(text) === text) return;
-    const covered = reported.join("\n");
-    for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
-      const value = removedFrom(line, redact(line));
-      if (value && !covered.includes(value.replace(/^0x/, "").slice(-32))) {
-        yield { rule: "known-secret", what: "a secret value that is known to this run", value, index };
-      }
+    for (const { secret, span } of session.supervisor.findKnown(text)) {
+      const [index, end] = span;
+      // Whether a word was there before is asked of the word with its name.
+      const name = secret.onlyAfter && /[\w.-]*\W*$/.exec(text.slice(Math.max(index - 60, 0), index))?.[0];
+      const value = (name ?? "") + text.slice(index, end);
+      if (reported.has(end - 1) || isPublished(value.slice(-64)) || isPartOfWord(text, span)) continue;
+      reported.add(end - 1);
+      if (!secret.guessable) yield { rule: KNOWN, what: "a secret value that is known to this run", value, index };
+      else if (!secret.committed)
+        yield { rule: GUESSABLE, what: "a stand-in that your env files use too", value, index };
     }
+    yield* doubtful.filter(({ index }) => !reported.has(index + 63));
   }
 
   return {
@@ -99,11 +111,7 @@ export function createScanner(session: Session, patterns: SecretPattern[]): Scan
   };
 }
 
-/** What lies between the first and the last difference. */
-function removedFrom(line: string, redacted: string): string {
-  if (line === redacted) return "";
-  let [start, back] = [0, 1];
-  while (line[start] === redacted[start]) start++;
-  while (back < line.length - start && line.at(-back) === redacted.at(-back)) back++;
-  return line.slice(start, line.length - back + 1);
+/** A short value turns up by chance in a long hash or an encoded picture. */
+function isPartOfWord(text: string, [start, end]: Span): boolean {
+  return end - start < 10 && /[a-z0-9]/i.test(text.charAt(start - 1) + text.charAt(end));
 }
