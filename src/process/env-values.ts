@@ -37,7 +37,12 @@ const isSensitive = (name: string): boolean =>
 
 /** A key shows as a part that is no word, and a recovery phrase as too many words. */
 function isPlain(text: string): boolean {
-  const parts = text.replace(/\$\{\w+\}/g, "").split(/[\s/:.,_*"'()[\]{}-]+/);
+  // In a sentence, signs are punctuation. In one word, they make it a password.
+  const between = /\s/.test(text) ? /[^\p{L}\p{Nd}]+/u : /[/:.,_*"'()[\]{}-]+/;
+  const parts = text
+    .normalize()
+    .replace(/\$\{\w+\}|\p{M}/gu, "")
+    .split(between);
   return parts.every((part) => WORD.test(part)) && parts.filter((part) => /\p{L}/u.test(part)).length < 12;
 }
 

@@ -23,6 +23,7 @@ test.each([
   ["TOKEN_SYMBOL", "TIDE"],
   ["PRIVATE_KEY_TYPE", "ED25519"],
   ["CURVE", "secp256k1"],
+  ["APP_TITLE", "Mare\u0301es & vents 🌊!"],
   ["CHAIN_ID", "0x128"],
   ["MODEL", "gpt-4o-mini"],
   ["JWT_EXPIRES_IN", "7d"],
@@ -50,6 +51,12 @@ test.each([
   ["NEXT_PUBLIC_WALLET", `302e020100300506032b657004220420${KEY}`],
 ])("%s=%s is not", (name, value) => {
   expect(forAgent(`${name}="${value}"\n`)).toBe(`${name}=\n`);
+});
+
+test("a file that PowerShell wrote is read too", () => {
+  expect(forAgent(Buffer.from(`\uFEFFNETWORK=testnet\r\nDEPLOYER=${KEY}\r\n`, "utf16le"))).toBe(
+    "NETWORK=testnet\nDEPLOYER=\n",
+  );
 });
 
 test("however a file is written, its names stay and its keys go", () => {

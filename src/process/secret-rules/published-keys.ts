@@ -8,6 +8,9 @@ const DIGESTS = [
   // Ganache with --deterministic: its phrase, and its 10 accounts.
   "9c5d0a6656",
   "5785921855 30e55f5463 70b801afae 0bc9fde2b0 f51c2c795f 6dea34b661 faeb1dab5a 196fbadca8 ecd5e9d0b0 3fd5610ee0",
+  // The same for the Ganache app's first default, "candy maple … treat".
+  "b83e96417f",
+  "f24167accb 07f935b61d e4f1734df0 7d1b5fc238 33f532fd39 728383dec6 664b73b16a e4639de7f0 98a38f6dad c15f3d9dfd",
   // hiero-ledger/hiero-local-node: the keys in its .env, src/configuration and README.
   "b7a99b0ad3 3f841b422f e6aa0e49cd 1f1d8e9c62 abef70e723 3d21d8a558 ba110ae9f9 3f10f745ee 4670a9c20a c85d9f7f04",
   "2e61624c33 45a11f93ca 76d53a8637 5656052584 b0befee8a2 eb0352922a b43b7f2511 cd5a594ef7 962d4e383b 71c350910e",
