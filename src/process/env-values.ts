@@ -15,7 +15,7 @@ const PUBLIC_NAME = /(PUB(LIC)?|PUBLISHABLE)_?KEY|(TX|TRANSACTION|BLOCK)_HASH$|F
 
 /** A switch, a small number, a duration, a colour, a Hedera id, an EVM address or another variable. */
 const IDENTIFIER =
-  /^(|true|false|\d{1,3}[smhd]?|#[0-9a-f]{6}|\d+\.\d+\.\d+(-[a-z]{5})?|0x[0-9a-f]{40}|\$\{\w+\}|\$[A-Z]+(_[A-Z]+)+)$/i;
+  /^(|true|false|\d{1,3}[smhd]?|#[0-9a-f]{6}|\d+\.\d+\.\d+(-[a-z]{5})?|0x[0-9a-f]{40}|0{24}[0-9a-f]{16}|\$\{\w+\}|\$[A-Z]+(_[A-Z]+)+)$/i;
 const PATH = /^(~|\.\.?|\/[A-Za-z][a-z]+|[A-Z]:)([/\\][\w.@ -]{0,40})+$/;
 const WORD_FORMS = [
   /\p{Lu}?\p{Ll}{0,16}|\p{Lu}{0,16}|\p{Lu}?\p{Ll}{2,12}(\p{Lu}\p{Ll}{2,12}){1,2}/u,

@@ -24,6 +24,7 @@ test.each([
   ["PRIVATE_KEY_TYPE", "ED25519"],
   ["CURVE", "secp256k1"],
   ["APP_TITLE", "Mare\u0301es & vents 🌊!"],
+  ["VAULT", `${"0".repeat(34)}63a1f2`],
   ["CHAIN_ID", "0x128"],
   ["MODEL", "gpt-4o-mini"],
   ["JWT_EXPIRES_IN", "7d"],
