@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
 import fc from "fast-check";
@@ -58,6 +59,12 @@ test("a file that PowerShell wrote is read too", () => {
   expect(forAgent(Buffer.from(`\uFEFFNETWORK=testnet\r\nDEPLOYER=${KEY}\r\n`, "utf16le"))).toBe(
     "NETWORK=testnet\nDEPLOYER=\n",
   );
+});
+
+test("a link that leads in a circle holds no settings", () => {
+  const file = join(tempDir(), ".env");
+  symlinkSync(file, file);
+  expect(withoutSecrets(file, [])).toBe("");
 });
 
 test("however a file is written, its names stay and its keys go", () => {
