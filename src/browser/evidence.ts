@@ -38,7 +38,13 @@ async function secretsOn(session: Session, page: Page): Promise<Locator[]> {
     page.evaluate(visibleText, undefined),
     fields.evaluateAll((all: HTMLInputElement[]) => all.map((field) => field.value)),
   ]);
-  const words = isSecret(text) ? text.split(/[\s\u200b]+/).filter(isSecret) : [];
+  // A phrase, or a key under its label, is a secret only as a whole.
+  const wordsOf = (all: string): string[] => all.split(/[\s\u200b]+/).filter(Boolean);
+  const left = new Map<string, number>();
+  for (const word of wordsOf(session.supervisor.redact(text.replaceAll("\u200b", " "))))
+    left.set(word, (left.get(word) ?? 0) + 1);
+  const isGone = (word: string): boolean => (left.set(word, (left.get(word) ?? 0) - 1).get(word) ?? 0) < 0;
+  const words = [...new Set(wordsOf(text).filter(isGone))];
   return [
     ...words.map((word) => page.getByText(word)),
     ...values.flatMap((value, index) => (isSecret(value) ? [fields.nth(index)] : [])),

@@ -10,7 +10,8 @@ import { diffTrees, revertPaths, treeOf } from "../git/trees.ts";
 import { artifactMatcher } from "../governance/artifacts/templates.ts";
 import { type RunRecord, saveRecord, type Work } from "../state/run-record.ts";
 import type { AgentWorkspace, SideEffects } from "../workspace/agent-workspace.ts";
-import { checkFileTest, isEnvFile } from "../workspace/user-files.ts";
+import { isEnvFile } from "../workspace/env-files.ts";
+import { checkFileTest } from "../workspace/user-files.ts";
 
 /** The agent's work in a run: one tree on top of the branch, kept the same in its workspace and in the run's record. */
 export class AgentWork {

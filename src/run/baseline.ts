@@ -17,6 +17,7 @@ import { isInstall } from "../stages/assert/install.ts";
 import { runCommand } from "../stages/assert/run-command.ts";
 import { scanForSecrets } from "../stages/assert/secrets.ts";
 import { explainByUsersFiles } from "../stages/missing-files.ts";
+import { isUnanswered } from "../stages/smoke/server-findings.ts";
 import { recordConsoleBaseline } from "../stages/smoke.ts";
 import { baseTrailer, type RunRecord, saveRecord } from "../state/run-record.ts";
 import type { CheckWorkspace } from "../workspace/check-workspace.ts";
@@ -96,7 +97,11 @@ export class Baseline {
   }
 
   /** Whether the user's commit was free of this failure when the run began. `commands` are the checks'. */
-  sawPass({ check }: OpenFinding, commands: Command[]): boolean {
+  sawPass(finding: OpenFinding, commands: Command[]): boolean {
+    const { check, route } = finding;
+    const { answeringRoutes } = this.parts.record;
+    if (check === "smoke")
+      return isUnanswered(finding) && !!answeringRoutes && (!route || answeringRoutes.includes(route));
     const line = commands.find(({ name }) => check === `command:${name}`)?.command;
     return this.parts.record.baselinePassed && this.session.recipe.baseline.some(({ command }) => command === line);
   }
@@ -174,7 +179,12 @@ export class Baseline {
   private async recordConsoleErrors(emit: Emit): Promise<boolean> {
     const session = { ...this.session, emit: ((event) => event.type === "notice" && emit(event)) as Emit };
     if (!session.recipe.smoke?.failOnConsoleError) return true;
-    return recordConsoleBaseline(session, createAppHost(session, this.parts.browser, { onSparePort: true }));
+    const answered = await recordConsoleBaseline(
+      session,
+      createAppHost(session, this.parts.browser, { onSparePort: true }),
+    );
+    this.parts.record.answeringRoutes = answered?.paths;
+    return answered !== undefined;
   }
 
   /** A lockfile that the install rewrote is nobody's work, and must not count as the agent's. */

@@ -6,6 +6,7 @@ import { oneLine } from "../core/text.ts";
 import type { CheckResults } from "../engine/ports.ts";
 import { isInstall } from "../stages/assert/install.ts";
 import { registryFault } from "../stages/assert/registry.ts";
+import { isUnanswered } from "../stages/smoke/server-findings.ts";
 import type { Experiments } from "./experiments.ts";
 
 export interface BlameParts {
@@ -114,7 +115,3 @@ export class Blame {
 
 const isSame = (one: Finding, other: Finding): boolean =>
   one.id === other.id && isSameFailure(one.details ?? "", other.details ?? "");
-
-/** The server did not start, or gave no page: what a missing service looks like. */
-const isUnanswered = ({ id, message }: Finding): boolean =>
-  /:(gate|navigation)$/.test(id) || / answered with status 5\d\d/.test(message);

@@ -72,7 +72,8 @@ export class KnownSecrets {
   async redactLogs(): Promise<void> {
     const { runDir, runStateDir, supervisor } = this.session;
     const folder = join(runDir, "logs");
-    const logs = ((await readdir(folder).catch(ifMissing)) ?? []).map((name) => join(folder, name));
+    const names = (await readdir(folder, { recursive: true }).catch(ifMissing)) ?? [];
+    const logs = names.filter((name) => name.endsWith(".log")).map((name) => join(folder, name));
     for (const file of [...logs, journalOf(runStateDir)]) {
       // Read and written in one go, so that no event falls in between.
       const text = unlessMissing(() => readFileSync(file, "utf8")) ?? "";

@@ -1,14 +1,12 @@
-import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { ifMissing } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
 import { createCommit } from "../git/commits.ts";
-import { findRepo, type Repo, resolveRevision } from "../git/repo.ts";
+import { findRepo, type Repo } from "../git/repo.ts";
 import { revertPaths } from "../git/trees.ts";
-import { copyIndex, literalPattern, WorkTree } from "../git/work-tree.ts";
+import { literalPattern } from "../git/work-tree.ts";
 import { git } from "../process/git.ts";
-import { snapshotSources } from "../state/paths.ts";
 import { AgentWorkspace } from "../workspace/agent-workspace.ts";
+import { checkoutOf, headTree, snapshotCheckout } from "../workspace/checkout.ts";
 import { isEnvFile, listEnvFiles } from "../workspace/env-files.ts";
 import { claimSlot } from "../workspace/pool.ts";
 import { listUserFiles } from "../workspace/user-files.ts";
@@ -30,13 +28,11 @@ export async function copyProject(
   const repo = found ?? (await scratchRepository(session));
   const slot = await claimSlot(repo, session.env);
   try {
-    const files = new WorkTree(repo, repo.root, join(session.runStateDir, "index"));
-    await mkdir(session.runStateDir, { recursive: true });
-    await copyIndex(join(repo.gitDir, "index"), files.index).catch(ifMissing);
-    const start = (await resolveRevision(repo, "HEAD^{tree}")) ?? (await repo.git(["mktree"]));
+    const files = checkoutOf(repo);
     // Env files go to the agent as they were committed, or else without their secrets.
     const envFiles = (await listEnvFiles(files, "tracked too")).map(literalPattern);
-    const tree = await revertPaths(repo, await snapshotSources(files, start, envFiles), start, isEnvFile);
+    const asItIs = await snapshotCheckout(repo, join(session.runStateDir, "index"), envFiles);
+    const tree = await revertPaths(repo, asItIs, await headTree(repo), isEnvFile);
     const work = { base: await createCommit(repo, tree, [], { subject: "The project as it is" }), tree };
     const userFiles = await listUserFiles(files, session.recipe, work.base);
     const agent = new AgentWorkspace(

@@ -44,22 +44,29 @@ export function smokeCheck(session: Session, host: AppHost, chain?: ChainAccess)
   };
 }
 
+/** The routes that gave a page and no server error. Absent if the server did not start. */
+interface Answered {
+  paths?: string[];
+}
+
 /**
  * Remembers the console errors that the app has before any agent touches it, so that they are never held against one.
- * Says whether that could be tried.
+ * Gives what answered, unless that could not be tried.
  */
-export async function recordConsoleBaseline(session: Session, host: AppHost): Promise<boolean> {
+export async function recordConsoleBaseline(session: Session, host: AppHost): Promise<Answered | undefined> {
   const { smoke } = session.recipe;
-  if (!smoke) return true;
+  if (!smoke) return {};
   try {
     const app = await host.open();
-    if ("result" in app) return true;
+    if ("result" in app) return {};
+    const answered = new Set<string>();
     const tour = tourOf(session, smoke, app, false);
     // The home page shows the errors of the app's shell even when none of the routes exists yet.
     const paths = new Set([...smoke.routes.map(({ path }) => path), "/"]);
     const routes = [...paths].map((path): Route => ({ name: path, path, visibleText: [], selectors: [], steps: [] }));
     const errorsAt = async (route: Route): Promise<PageError[]> => {
-      const { errors, address } = await withPage(app, (page) => visit(tour, page, route));
+      const { errors, address, status, failure } = await withPage(app, (page) => visit(tour, page, route));
+      if (!failure && status !== null && status < 500) answered.add(route.path);
       return errors.own.filter((error) => error.kind === "console" && !isOwnStatus(error, address));
     };
     const pairs = await eachRoute(routes, async (route): Promise<[PageError[], PageError[]]> => {
@@ -68,12 +75,12 @@ export async function recordConsoleBaseline(session: Session, host: AppHost): Pr
       return [first, first.length > 0 ? await errorsAt(route) : []];
     });
     await saveKnownErrors(session, pairs);
-    return true;
+    return { paths: [...answered] };
   } catch (error) {
-    if (session.signal.aborted) return false;
+    if (session.signal.aborted) return undefined;
     const message = `The console errors that the app already has could not be recorded: ${messageOf(error)}`;
     session.emit({ type: "notice", kind: "warning", message });
-    return false;
+    return undefined;
   } finally {
     await host.stopServer();
   }

@@ -36,6 +36,8 @@ export interface RunRecord {
   baselinePassed: boolean;
   /** For each command line of the baseline that no check repeats: whether it leaves files, which the checks may need. */
   leavesFiles?: Record<string, boolean>;
+  /** The routes that answered on the user's commit. Absent if the baseline did not get the server to start. */
+  answeringRoutes?: string[];
   unfinished?: UnfinishedAttempt;
   /** The folder of the run's two workspaces. After the project is copied or moved, the work is fetched from there. */
   workspaces?: string;

@@ -11,16 +11,9 @@ import { literalPattern, WorkTree } from "../git/work-tree.ts";
 import { ignoreFolder, snapshotSources } from "../state/paths.ts";
 import type { RunRecord, Work } from "../state/run-record.ts";
 import { checkOutSubmodules, writeGitDir } from "./clone.ts";
+import { isEnvFile, withoutSecrets } from "./env-files.ts";
 import { readSlot, removeFolder, type SlotState, saveSlot } from "./pool.ts";
-import {
-  changedFiles,
-  isEnvFile,
-  mirror,
-  placedPaths,
-  placedPatterns,
-  stampFiles,
-  withoutSecrets,
-} from "./user-files.ts";
+import { changedFiles, mirror, placedPaths, placedPatterns, stampFiles } from "./user-files.ts";
 import { Workspace, type WorkspaceParts } from "./workspace.ts";
 
 /** What the agent wrote in a turn that no tree shows. Paths are the repository's. */

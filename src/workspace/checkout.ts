@@ -12,8 +12,12 @@ export const checkoutOf = (repo: Repo): WorkTree => new WorkTree(repo, repo.root
 export async function snapshotCheckout(repo: Repo, index: string, leaveOut: readonly string[] = []): Promise<string> {
   await mkdir(dirname(index), { recursive: true });
   await copyIndex(join(repo.gitDir, "index"), index).catch(ifMissing);
-  const start = (await resolveRevision(repo, "HEAD^{tree}")) ?? (await repo.git(["mktree"]));
-  return snapshotSources(new WorkTree(repo, repo.root, index), start, leaveOut);
+  return snapshotSources(new WorkTree(repo, repo.root, index), await headTree(repo), leaveOut);
+}
+
+/** It is empty before the first commit. */
+export async function headTree(repo: Repo): Promise<string> {
+  return (await resolveRevision(repo, "HEAD^{tree}")) ?? repo.git(["mktree"]);
 }
 
 /** Why no run can start in this repository, with what to do about it. */

@@ -22,8 +22,6 @@ import type { Recipe } from "../recipe/types.ts";
 import { neverCommitted } from "../state/paths.ts";
 import { listEnvFiles } from "./env-files.ts";
 
-export { isEnvFile, withoutSecrets } from "./env-files.ts";
-
 // Calls here are synchronous: for many small files that is several times faster than the thread pool.
 
 export const INCLUDE_FILE = ".worktreeinclude";

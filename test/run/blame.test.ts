@@ -138,3 +138,21 @@ test("a server that started at the baseline, and now does not on the user's comm
     1,
   ]);
 });
+
+test.each([
+  ["a text assertion", { "static.json": { textAssertions: [{ file: "src/tide.js", matches: ["^(a+)+$"] }] } }],
+  ["a secret pattern", { "static.json": { secretScan: { patterns: [{ name: "slow", pattern: "^(a+)+$" }] } } }],
+  [
+    "a command's output",
+    {
+      "yarn.json": { commands: [{ command: "cat src/tide.js", name: "cat", expectOutput: { matches: ["^(a+)+$"] } }] },
+    },
+  ],
+])("a regular expression that backtracks in %s stops at a deadline, as a fault", async (_, validators) => {
+  const files = Object.fromEntries(
+    Object.entries(validators).map(([name, file]) => [`.harness/validators/${name}`, file]),
+  );
+  const project = createProject({ files, turns: [{ write: { "src/tide.js": `${"a".repeat(60)}!\n` } }] });
+  const result = await project.cli(RUN);
+  expect([result.code, faultOf(result).cause]).toEqual([3, expect.stringContaining("/^(a+)+$/ was stopped")]);
+});

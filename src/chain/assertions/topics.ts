@@ -1,4 +1,5 @@
 import { stringify } from "lossless-json";
+import { withRegexDeadline } from "../../core/regex.ts";
 import { oneLine } from "../../core/text.ts";
 import type { MirrorConditions } from "../../recipe/schema/chain.ts";
 import type { TopicMessageRecord } from "../mirror-records.ts";
@@ -23,7 +24,7 @@ export async function topicMessage(expected: MirrorConditions["topicMessage"], s
           whole &&
           (expected.topic ?? topic) === topic &&
           (expected.contains ?? []).every((part) => message.includes(part)) &&
-          new RegExp(expected.matches ?? "").test(message),
+          withRegexDeadline(expected.matches ?? "", () => new RegExp(expected.matches ?? "").test(message)),
         text: `sent ${whole ? "" : `only ${chunks.length} of the ${total} chunks of `}"${oneLine(message)}" to topic ${topic}`,
         transactionIds: chunks.flatMap((chunk) => idAt.get(chunk.consensus_timestamp) ?? []),
       });

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import type { WorkDiff } from "../../core/check.ts";
 import { pathMatcher } from "../../core/globs.ts";
 import type { Finding } from "../../core/outcome.ts";
+import { withRegexDeadline } from "../../core/regex.ts";
 import { oneLine } from "../../core/text.ts";
 import type { StaticChecks } from "../../recipe/types.ts";
 import type { Tree } from "./project-files.ts";
@@ -50,7 +51,7 @@ export function textFindings(assertion: StaticChecks["text"][number], tree: Tree
         return finding(`text-forbidden:${file}:${needle}`, `must not contain ${quote(needle)}`, line);
       }),
     ...matches
-      .filter((pattern) => !new RegExp(pattern, "m").test(text))
+      .filter((pattern) => !withRegexDeadline(pattern, () => new RegExp(pattern, "m").test(text)))
       .map((pattern) => finding(`text-match:${file}:${pattern}`, `must match /${oneLine(pattern, 500)}/`)),
   ];
 }

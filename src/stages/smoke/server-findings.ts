@@ -12,6 +12,10 @@ export function gateFinding(message: string, evidence: ServerEvidence): Finding 
   return { id: "playwright:gate", category: "playwright", message, ...evidence };
 }
 
+/** The server is down, or gave no page: what a missing service looks like. */
+export const isUnanswered = ({ id, message }: Finding): boolean =>
+  /:(gate|navigation)$/.test(id) || (id.endsWith(":status") && / with status 5\d\d/.test(message));
+
 /** A server that will not boot is judged like any failed command: a missing program is a fault, and the rest a finding. */
 export async function bootOutcome(session: Session, failure: BootFailure, diff?: WorkDiff): Promise<Outcome> {
   const { result, log, heldPort } = failure;

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { withRegexDeadline } from "../../../core/regex.ts";
 import type { Session } from "../../../core/session.ts";
 import { isPublished } from "../../../process/secret-rules/published-keys.ts";
 import {
@@ -50,7 +51,8 @@ export function createScanner(session: Session, patterns: SecretPattern[]): Scan
     for (const pattern of inGeneratedFolder(path) ? [] : compiled) {
       const allowed = pattern.allowIn.some((file) => file.replace(/^\.\//, "") === path);
       const always = isOwnPattern(pattern) && isPatternFile(path);
-      for (const { 0: value, index } of text.matchAll(pattern.regex)) {
+      const find = (): RegExpExecArray[] => [...text.matchAll(pattern.regex)];
+      for (const { 0: value, index } of isOwnPattern(pattern) ? withRegexDeadline(pattern.pattern, find) : find()) {
         const hex = isOwnPattern(pattern) ? undefined : /(?<![0-9a-f])[0-9a-f]{32,}$/i.exec(value)?.[0].slice(-64);
         if (hex && isHarmlessHex(hex)) continue;
         const what = `a match for the secret pattern "${pattern.name}"`;
