@@ -11,6 +11,10 @@ export interface Step {
   /** Checks of this step alone, beside the recipe's. They go on holding in later steps. */
   static?: StaticChecks;
   commands?: Command[];
+  /** Its brief says that it ends with tests that fail. */
+  endsRed?: boolean;
+  /** Tests are meant to fail at its end, so of all the commands only the install and its own run. */
+  defersChecks?: boolean;
   /** Its checks are particular enough to decide even if the agent finds nothing to change. */
   mayChangeNothing?: boolean;
   /** `recheck`: there is nothing to build, so the agent is called only if a check fails. */

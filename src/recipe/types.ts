@@ -14,6 +14,12 @@ export interface Command {
   timeoutMs: number;
   /** What it must print: literal text, and regular expressions. */
   expectOutput?: { contains: string[]; matches: string[] };
+  /** A plan's verify line as its author wrote it. Such a command runs in bash, with the project's tools on PATH. */
+  written?: string;
+  /** The new tests that it needs to fail, each as its words. With any, it holds for its own step and no later one. */
+  mustFail?: string[][];
+  /** Why it does not run in this step. */
+  deferred?: string;
 }
 
 /** A custom agent's command line. */

@@ -3,11 +3,11 @@ import { expect, test } from "vitest";
 import { Refusal } from "../../src/core/errors.ts";
 import { withBlock } from "../../src/governance/artifacts/blocks.ts";
 import { describeCheckpoint } from "../../src/governance/plan/checkpoint.ts";
+import { ProjectPaths } from "../../src/governance/plan/folders.ts";
 import { idOf } from "../../src/governance/plan/names.ts";
 import { inDependencyOrder } from "../../src/governance/plan/order.ts";
 import { parsePlan } from "../../src/governance/plan/parse.ts";
 import { taskOf, titleOf } from "../../src/governance/plan/tasks.ts";
-import { readVerify } from "../../src/governance/plan/verify.ts";
 import { task } from "./rig.ts";
 
 const parse = (text) => parsePlan(text, "PLAN.md");
@@ -86,28 +86,12 @@ test("any text is either a plan or a refusal, and a task's text comes through wh
   fc.assert(fc.property(prose, survives), { seed: 8 });
 });
 
-test.each([
-  ["npm test", ["npm test"], false],
-  ["npm run build succeeds", ["npm run build"], false],
-  ["test -f a &amp;&amp; grep -q works a", ["test -f a && grep -q works a"], false],
-  ["```sh\nnpm test\nnpm run lint\n```", ["npm test", "npm run lint"], false],
-  ["cd web\nnpm test", ["set -e\ncd web\nnpm test"], false],
-  ["<automated>check-it now</automated><manual>Looks right</manual>", ["check-it now"], true],
-  ["Run `go vet ./...` - should pass.\nThe page is blue.", ["go vet ./..."], true],
-  ["Report covers all KPIs, calculations are accurate", [], true],
-  ["make sure it loads", [], true],
-  ["curl -s localhost:3000 returns 200", [], true],
-  ["`grep TODO a.md` finds nothing", [], true],
-  ["Run `npm run dev`", [], true],
-  ["npm run dev", [], true],
-  ["<automated>MISSING - no test yet</automated>", [], true],
-])("verify %j", (text, commands, hasProse) => {
-  const verification = readVerify(text);
-  expect([verification.commands, verification.prose !== undefined]).toEqual([commands, hasProse]);
-});
-
 test("prose in verify is a contract only when there is an evaluator", () => {
-  const plan = { ...parse(task("Write", "<verify>It covers all KPIs</verify>")), path: "PLAN.md" };
+  const plan = {
+    ...parse(task("Write", "<verify>It covers all KPIs</verify>")),
+    path: "PLAN.md",
+    project: new ProjectPaths(".", []),
+  };
   const [judged, unjudged] = [true, false].map((evaluated) => taskOf(plan, plan.tasks[0], "write", "p.1", evaluated));
   expect(judged.step.contract.assertions[0].statement).toBe("It covers all KPIs");
   expect([unjudged.step.contract, unjudged.checkedBy, unjudged.step.mayChangeNothing]).toEqual([

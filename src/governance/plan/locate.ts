@@ -5,6 +5,8 @@ import { ifMissing, readText, relativePath } from "../../core/files.ts";
 import { MAX_PROSE_MB, readTextFile } from "../../recipe/text-file.ts";
 import type { Recipe } from "../../recipe/types.ts";
 import { blocksIn } from "../artifacts/blocks.ts";
+import { ProjectPaths } from "./folders.ts";
+import { textOf } from "./markup.ts";
 import { idOf } from "./names.ts";
 import { type PlanText, parsePlan, planError } from "./parse.ts";
 
@@ -12,6 +14,7 @@ export interface Plan extends PlanText {
   /** Relative to the workspace. */
   path: string;
   id: string;
+  project: ProjectPaths;
 }
 
 const PLAN_NAME = /(^|[-_. ])PLAN\.md$/i;
@@ -53,7 +56,8 @@ export async function readPlan(workspace: string, path: string): Promise<Plan> {
   const file = (await readTextFile(join(workspace, path), MAX_PROSE_MB)) ?? { text: "" };
   if ("problem" in file) throw planError(path, file.line, `${file.problem}.`);
   const text = parsePlan(file.text, path);
-  return { ...text, path, id: idOf(path, text) };
+  const planned = text.tasks.flatMap(({ fields }) => textOf(fields, "files")?.match(/[^\s,`]+/g) ?? []);
+  return { ...text, path, id: idOf(path, text), project: new ProjectPaths(workspace, planned, file.text) };
 }
 
 export interface Summary {

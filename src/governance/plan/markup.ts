@@ -51,6 +51,13 @@ export function plainText(inner: string): string {
   return text.replace(ENTITY, "").includes("&") ? text : text.replace(ENTITY, (_, name) => ENTITIES[name] ?? "");
 }
 
+/** The same for commands. No shell line has an entity outside quotes, so one there shows that its writer was escaping. */
+export function shellText(inner: string): string {
+  const text = plainText(inner);
+  const escapes = !inner.includes("<![CDATA[") && inner.replace(/"[^"]*"|'[^']*'/g, "").search(ENTITY) >= 0;
+  return escapes ? dedent(inner).replace(ENTITY, (_, name) => ENTITIES[name] ?? "") : text;
+}
+
 /** The text of the first of these elements that has any. */
 export function textOf(elements: Element[], ...names: string[]): string | undefined {
   const texts = names.flatMap((name) => elements.filter((element) => element.name === name));

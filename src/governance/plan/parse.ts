@@ -9,6 +9,8 @@ export interface Task {
   /** Everything between the task's tags. */
   body: string;
   fields: Element[];
+  /** It goes from failing tests to passing ones by itself. */
+  isFeature?: boolean;
 }
 
 export interface PlanText {
@@ -78,6 +80,22 @@ function findTasks(text: string, file: string, fenced: boolean): { tasks: Task[]
   return { tasks, around: around + text.slice(done) };
 }
 
+/** A `type: tdd` plan has a `<feature>` in place of tasks, and the plan's `<verification>` is its check. */
+function findFeatures(text: string, around: string): Task[] {
+  const sections = elementsIn(around).flatMap((each) =>
+    /^(features|tasks)$/.test(each.name) ? elementsIn(each.inner) : each,
+  );
+  const features = sections.filter(({ name }) => name === "feature");
+  const checks = sections.filter(({ name }) => name === "verification").map((each) => ({ ...each, name: "verify" }));
+  return features.map((feature) => ({
+    type: "auto",
+    line: lineCount(text.slice(0, text.indexOf(feature.inner))) + 1,
+    body: `Build this feature test first: write its tests, see them fail, then make them pass.\n\n${plainText(feature.inner)}`,
+    fields: [...elementsIn(feature.inner), ...(feature === features.at(-1) ? checks : [])],
+    isFeature: true,
+  }));
+}
+
 /** Each key is read alone, since the rest of real front matter is often not valid YAML. `05` stays text. */
 function headerValues(header: string, key: string, file: string): { values: string[]; line: number } {
   const entry = new RegExp(`^${key}:.*(?:\\n(?:[ \\t\\]]|- ).*)*`, "m").exec(header);
@@ -104,7 +122,10 @@ function parseHeader(text: string, file: string): Pick<PlanText, "phase" | "plan
 /** `text` has LF line ends. */
 export function parsePlan(text: string, file: string): PlanText {
   const outside = findTasks(text, file, false);
-  const { tasks, around } = outside.tasks.length > 0 ? outside : findTasks(text, file, true);
+  const features = outside.tasks.some(({ type }) => type === "auto") ? [] : findFeatures(text, outside.around);
+  const { tasks, around } = outside.tasks.length + features.length > 0 ? outside : findTasks(text, file, true);
+  tasks.push(...features);
+  tasks.sort((a, b) => a.line - b.line);
   if (tasks.length === 0) throw planError(file, 1, 'there is no <task type="auto"> … </task> in this plan.');
   const sections = elementsIn(around);
   const section = (...names: string[]): string | undefined => {

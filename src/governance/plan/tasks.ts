@@ -1,10 +1,12 @@
 import type { Step } from "../../core/step.ts";
 import { oneLine, slugify } from "../../core/text.ts";
 import type { WorkTask } from "../work.ts";
+import { UnusableLine } from "./folders.ts";
 import type { Plan } from "./locate.ts";
 import { textOf } from "./markup.ts";
-import type { Task } from "./parse.ts";
-import { readVerify } from "./verify.ts";
+import { planError, type Task } from "./parse.ts";
+import { saysTestsFail } from "./test-first.ts";
+import { readVerify, type Verification } from "./verify.ts";
 
 const VERIFY_TIMEOUT_MS = 600_000;
 const NO_FILES = /^\W*(none|no files|n\/a|$)/i;
@@ -46,25 +48,48 @@ function mayChangeNothing(task: Task, checked: boolean): boolean {
   return checked || ERRAND.test(titleOf(task));
 }
 
+function verificationsOf(plan: Plan, task: Task, endsRed: boolean): Verification[] {
+  const red = endsRed ? { shown: false } : undefined;
+  try {
+    return task.fields.filter(({ name }) => name === "verify").map(({ inner }) => readVerify(inner, plan.project, red));
+  } catch (error) {
+    if (!(error instanceof UnusableLine)) throw error;
+    throw planError(
+      plan.path,
+      task.line,
+      `this task's verify line ${error.message}. Write its paths from the project's folder.`,
+    );
+  }
+}
+
 /** `name` is unique in the run. */
 export function taskOf(plan: Plan, task: Task, slug: string, name: string, evaluated: boolean): WorkTask {
-  const verifications = task.fields.filter((field) => field.name === "verify").map(({ inner }) => readVerify(inner));
+  const result = [textOf(task.fields, "done"), textOf(task.fields, "verify")].join("\n");
+  const endsRed = !task.isFeature && saysTestsFail(titleOf(task), result);
+  const verifications = verificationsOf(plan, task, endsRed);
   const commands = verifications.flatMap((verification) => verification.commands);
   const prose = verifications.flatMap((verification) => verification.prose ?? []).join("\n");
   const done = prose || commands.length === 0 ? textOf(task.fields, "done") : undefined;
   const claim = { id: `task-${name}`, statement: [prose, done].filter(Boolean).join("\n") };
   const assertion = { ...claim, walletRequired: false, executableWithTestSigner: false, source: claim };
   const contract = evaluated && claim.statement ? { assertions: [assertion], notes: {} } : undefined;
-  const judges = [...commands, ...(contract ? ["the evaluator"] : [])].join("; ");
+  const judges = [...commands.map(({ line }) => line), ...(contract ? ["the evaluator"] : [])].join("; ");
   const step: Step = {
     id: `${plan.path}#${slug}`,
     title: titleOf(task),
     brief: briefOf(plan, task.body),
-    commands: commands.map((command, at) => {
-      return { name: `verify-${name}${at > 0 ? `-${at + 1}` : ""}`, command, timeoutMs: VERIFY_TIMEOUT_MS };
-    }),
+    commands: commands.map(({ line, written, mustFail }, at) => ({
+      name: `verify-${name}${at > 0 ? `-${at + 1}` : ""}`,
+      command: line,
+      timeoutMs: VERIFY_TIMEOUT_MS,
+      written,
+      mustFail,
+    })),
     contract,
-    mayChangeNothing: mayChangeNothing(task, judges !== ""),
+    endsRed,
+    // A test that does not exist fails too.
+    mayChangeNothing:
+      !endsRed && !commands.some(({ mustFail }) => mustFail.length > 0) && mayChangeNothing(task, judges !== ""),
   };
   return {
     step,

@@ -1,12 +1,15 @@
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { FaultError } from "../../core/errors.ts";
 import type { EventOf } from "../../core/events.ts";
 import type { Session } from "../../core/session.ts";
 import { oneLine, slugify } from "../../core/text.ts";
-import type { ProcessResult } from "../../process/types.ts";
+import { findProgram } from "../../process/program.ts";
+import type { ProcessRequest, ProcessResult } from "../../process/types.ts";
 import type { Command } from "../../recipe/types.ts";
 import { recordDuration } from "./durations.ts";
 import { isInstall, planInstall, recordInstall } from "./install.ts";
+import { noticeOnce } from "./notice.ts";
 import { ignoredPathsIn, savePackageOutput } from "./package-output.ts";
 
 export interface CommandOptions {
@@ -24,6 +27,7 @@ export interface CommandFailure {
 }
 
 const OUTPUT_LINES = 20;
+const BASH_SYNTAX = /\[\[ |<\(|<<<|&>|\|&|\bsource |pipefail|PIPESTATUS/;
 
 /** Runs one of the user's commands through the shell, unless it is an install that is up to date. */
 export async function runCommand(
@@ -42,9 +46,8 @@ export async function runCommand(
   const log = join(session.runDir, "logs", `${label}.log`);
   const awaited = awaitedOutput(command);
   const result = await session.supervisor.start({
-    command: line,
+    ...(command.written === undefined ? { command: line, env } : asVerifyLine(session, command, line, env)),
     cwd: session.workspace,
-    env,
     log,
     timeoutMs: command.timeoutMs,
     signal: session.signal,
@@ -67,6 +70,29 @@ export async function runCommand(
   if (ownScripts !== undefined) await savePackageOutput(session, before, ownScripts);
   if (installs) await recordInstall(session, command, true);
   return "passed";
+}
+
+/** Plans are written for an agent's shell, which is bash. They also call a package's tool by its bare name. */
+function asVerifyLine(
+  session: Session,
+  { written = "", command }: Command,
+  line: string,
+  given: CommandOptions["env"],
+): Pick<ProcessRequest, "command" | "env"> {
+  const { workspace, supervisor } = session;
+  const reading = `The plan's line \`${oneLine(written, 400)}\` runs as \`${oneLine(command, 400)}\`.`;
+  if (written !== command) noticeOnce(session, "note", reading);
+  const path = Object.keys(supervisor.childEnv).find((name) => /^path$/i.test(name)) ?? "PATH";
+  const env = {
+    [path]: [supervisor.childEnv[path], join(workspace, "node_modules/.bin")].filter(Boolean).join(delimiter),
+    ...given,
+  };
+  const bash = findProgram("bash", workspace, supervisor.childEnv);
+  if (!bash && BASH_SYNTAX.test(line)) {
+    const cause = `The plan's line \`${oneLine(written)}\` needs bash, which was not found.`;
+    throw new FaultError({ cause, remedy: "Put bash on PATH, then run again to continue." });
+  }
+  return { command: bash ? { file: bash, args: ["-c", line] } : line, env };
 }
 
 function endingOf({ ending, exitCode }: ProcessResult, { timeoutMs }: Command): string {
