@@ -12,6 +12,7 @@ import { summaryPath, withSubject } from "./plan/formats.ts";
 import { findPlans, type Plan } from "./plan/locate.ts";
 import { plansToRun } from "./plan/select.ts";
 import { reviewOf, taskOf, taskSlugs } from "./plan/tasks.ts";
+import { deferChecks } from "./plan/test-first.ts";
 
 /** A gate that is known beforehand: a plan's checkpoint task, or a trigger's. */
 export interface Checkpoint extends Omit<Gate, "commit"> {
@@ -97,6 +98,7 @@ function planWork(recipe: Recipe, ordered: Plan[]): Work {
   addContract(tasks.at(-1), recipe);
 
   const steps = tasks.map(({ step }) => step);
+  deferChecks(steps, recipe);
   const [first] = steps;
   if (!first) {
     const idle = "Every plan already has its SUMMARY.md. Delete one to run its plan again.";

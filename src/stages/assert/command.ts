@@ -19,6 +19,7 @@ export function commandCheck(session: Session, command: Command, options: Comman
     blocking,
     rewrites: deploys ? "keep-once" : "keep",
     async run({ attempt, diff }) {
+      if (command.deferred) return { kind: "pass", skipped: command.deferred };
       const run = await runCommand(session, command, { ...options, attempt });
       if (run === "passed") return { kind: "pass" };
       if (run === "up-to-date") return { kind: "pass", skipped: "the dependencies have not changed" };

@@ -1,5 +1,6 @@
 import type { Step } from "../../core/step.ts";
 import type { Recipe, Route, StaticChecks } from "../../recipe/types.ts";
+import { listedCommands } from "../assert/command-list.ts";
 
 const code = (items: readonly string[]): string => items.map((item) => `\`${item}\``).join(", ");
 const quoted = (items: readonly string[]): string => items.map((item) => JSON.stringify(item)).join(", ");
@@ -31,7 +32,7 @@ export function describeConstraints({ project, allow, static: checks, ...recipe 
 
 /** What will be measured, in the order in which it runs. */
 export function describeChecks(recipe: Recipe, steps: readonly Step[]): string {
-  const commands = [...recipe.commands, ...steps.flatMap((step) => step.commands ?? [])];
+  const commands = listedCommands(recipe, steps).filter(({ deferred }) => !deferred);
   const { smoke, server } = recipe;
   return bulleted([
     ...[recipe.static, ...steps.flatMap((step) => step.static ?? [])].flatMap(describeStatic),
