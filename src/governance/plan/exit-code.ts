@@ -180,6 +180,8 @@ class Rewriter {
     const purpose = this.purpose(first);
     let isNegated = negate !== !!negation;
     let kept = this.shownPart(stages);
+    // `tsc` prints only errors, so a search for a file's name hopes to find none.
+    isNegated ||= this.picksTypeErrors(stages, kept);
     if (isChecker(purpose) && !isNegated) kept = this.readSearch(stages, kept, purpose);
     const dropped = stages.slice(kept).map((stage) => this.words(stage).join(" "));
     this.neverEnds ||= purpose === "server";
@@ -225,6 +227,12 @@ class Rewriter {
       return kept;
     }
     return isRed || seeks || excludes || kept < stages.length || (purpose === "lint" && !isQuiet) ? 1 : kept;
+  }
+
+  private picksTypeErrors([first, search]: readonly Node[], kept: number): boolean {
+    if (!first || !search || kept !== 2 || !this.words(first).includes("tsc")) return false;
+    const words = this.words(search).slice(1).join(" ");
+    return this.purpose(search) === "search" && !seeksFailure(words) && !/(^| )-\w*[qvc]/.test(words);
   }
 
   /** The last stage looks for a match in the first one's output, and not in a count of it. */

@@ -29,7 +29,7 @@ const BY_WORD: [Purpose, RegExp][] = [
 ];
 const STARTS_SERVER = /^((npm|yarn|pnpm|bun)( run)?( \S+)?|next|vite|astro|nuxt) (dev|start|serve)( |$)| --watch( |$)/;
 const ONLY_LISTS = /^git (status|log|show|branch)\b|^git diff\b(?!.*--(exit-code|quiet|check))|^find (?!.*-exec)/;
-const ONLY_COLLECTS = /^(--collect-only|--co|--list|--listTests|--no-run)$/;
+const RUNS_NO_TESTS = /^(install|add|--collect-only|--co|--list|--listTests|--no-run)$/;
 
 export const TEST_FILE = /(^|[/._-])(tests?|specs?|t)[/._-](.*\.)?[a-z]+$|Tests?\.\w+$/;
 
@@ -41,7 +41,7 @@ export function purposeOf([first = "", ...args]: readonly string[]): Purpose {
   const known = BY_PROGRAM.find(([, pattern]) => pattern.test(program));
   if (known) return known[0];
   if (STARTS_SERVER.test(words.join(" "))) return "server";
-  if (args.some((arg) => ONLY_COLLECTS.test(arg))) return "other";
+  if (args.some((arg) => RUNS_NO_TESTS.test(arg))) return "other";
   const named = words.map((word) => BY_WORD.find(([, pattern]) => pattern.test(word))).find(Boolean);
   return named?.[0] ?? ([first, ...args].some((word) => !/\s/.test(word) && TEST_FILE.test(word)) ? "tests" : "other");
 }

@@ -4,6 +4,7 @@ import { inProject, type ProjectPaths } from "./folders.ts";
 import { elementsIn, shellText, textOf } from "./markup.ts";
 import { isChecker, purposeOf } from "./programs.ts";
 import { commandFor, sentenceStart } from "./sentence.ts";
+import { withoutTypos } from "./typos.ts";
 
 export interface VerifyCommand extends Verdict {
   /** The line as the plan has it. */
@@ -49,7 +50,7 @@ function startsLikeCommand(line: string): boolean {
 
 /** A line's command, and whether words follow it that the exit code does not settle. */
 function readLine(whole: string, project: ProjectPaths): { command?: string; hasProse: boolean } {
-  const line = whole.replace(SUCCESS_ENDING, "");
+  const line = withoutTypos(whole).replace(SUCCESS_ENDING, "");
   const remark = / \((?=\p{L})[^()]*\)\.?$/u.exec(line);
   const end =
     sentenceStart(line.slice(0, remark?.index), project) ?? (simpleCommands(line) ? undefined : remark?.index);
@@ -97,7 +98,7 @@ function readMarked(text: string, project: ProjectPaths): Parts {
   if (/^(MISSING|N\/A|none|manual)\b/i.test(script)) return { scripts: [], prose: [script] };
   if (NO_SCRIPT.test(script) || /^([-*]|\d+\.) |^`/.test(script)) return readFree(script, project);
   const parts: Parts = { scripts: [], prose: [] };
-  for (const each of scriptsOf(script)) {
+  for (const each of scriptsOf(withoutTypos(script))) {
     const isWhole = each.includes("\n") && simpleCommands(each);
     const { command, hasProse } = isWhole
       ? { command: each, hasProse: false }
