@@ -50,6 +50,12 @@ test("an agent that prints its result and never exits is ended with its descenda
   expect(outside(project, "pids").split(" ").map(isAlive)).toEqual([false, false]);
 });
 
+test("an agent that exits and leaves a child holding its output is not waited for", async () => {
+  const project = createProject({ recipe: shellAgent("touch tides.txt; sleep 300 & echo $! > $OUTSIDE/pid") });
+  expect((await project.cli(["run"])).code).toBe(0);
+  expect(isAlive(outside(project, "pid"))).toBe(false);
+});
+
 test("silence is borne while the agent's own build runs, and not when nothing does", async () => {
   const env = { HARNESS_AGENT_IDLE_TIMEOUT_MS: "500" };
   const building = createProject({ env, recipe: shellAgent("sleep 1.5; touch tides.txt") });

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { governed, run as runPlan } from "../governance/rig.ts";
 import { withPrograms } from "../rig/fake-cursor.ts";
 import { BAD, featureProject, GOOD, ofType, subjects } from "../rig/feature.ts";
 import { realAgent } from "../rig/real-agents.ts";
@@ -90,4 +91,10 @@ test.each([
   const run = await featureProject({ recipe, env: { ...env, ...withPrograms({ claude }) } }).cli(["run", "--json"]);
   expect([run.code, ofType(run, "attempt.finished").length]).toEqual([0, 2]);
   expect(run.stdout).toContain(`starts a new one. ${ending.result}`);
+});
+
+test("an agent that leaves a question for a gate, and says so, pauses the run", async () => {
+  const turns = [{ sh: 'echo "Metres?" > "$HARNESS_QUESTION_FILE"; echo "Waiting for an answer."' }];
+  const { code, gate } = await runPlan(governed({}, { turns }));
+  expect([code, gate.title]).toEqual([4, "Metres?"]);
 });

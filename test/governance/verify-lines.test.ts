@@ -8,7 +8,8 @@ import { readVerify } from "../../src/governance/plan/verify.ts";
 import { withPrograms } from "../rig/fake-cursor.ts";
 import { tempDir, writeFiles } from "../rig/project.ts";
 
-const project = () => new ProjectPaths("/nowhere/tides", ["src/a.ts", "web/package.json", "docs"]);
+const project = () =>
+  new ProjectPaths("/nowhere/tides", ["src/a.ts", "web/package.json", "docs"], "@/srv/code/app/.planning/STATE.md");
 const auto = (line) => `<automated>${line}</automated>`;
 
 test.each([
@@ -44,6 +45,7 @@ test.each([
   [auto("npx tsc | grep a.ts | head"), ["! npx tsc | grep a.ts"], false],
   [auto('test -f a\n&& grep -q\n"x"\nsrc/a.ts\nnpm test'), ['test -f a && grep -q "x" src/a.ts', "npm test"], false],
   ["ls app/(auth)/page.tsx", ["ls app/\\(auth\\)/page.tsx"], false],
+  [auto("\u001b[32mgrep\u00a0-q “high tide” a.ts\u001b[0m"), ['grep -q "high tide" a.ts'], false],
   ["echo done", [], true],
   [auto("git status"), [], true],
   [auto("grep -rn old src | wc -l"), [], true],
@@ -64,9 +66,12 @@ test.each([
   expect([commands.map(({ line }) => line), prose !== undefined]).toEqual([lines, hasProse]);
 });
 
-test.each(["cd ../other && npm test", "test -f /Users/ada/Desktop/notes.txt"])("%s is refused", (line) => {
-  expect(() => readVerify(auto(line), project())).toThrow(UnusableLine);
-});
+test.each(["cd ../other && npm test", "cd /srv/code/api && npm test", "test -f /Users/ada/Desktop/notes.txt"])(
+  "%s is refused",
+  (line) => {
+    expect(() => readVerify(auto(line), project())).toThrow(UnusableLine);
+  },
+);
 
 /** Runs a line on good and on broken work. The broken `npm` prints what a hasty search would take for success. */
 function shell() {

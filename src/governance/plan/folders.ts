@@ -28,6 +28,8 @@ function checkoutOf(path: string): string | undefined {
 export class ProjectPaths {
   /** The names that the project's folder goes by, here and in this plan. */
   readonly roots = new Set<string>();
+  /** The folder in which the plan says that its own `.planning` is. */
+  private readonly home: string | undefined;
   private readonly planned = new Set<string>();
 
   constructor(
@@ -36,8 +38,8 @@ export class ProjectPaths {
     planText = "",
   ) {
     this.roots.add(slashed(workspace));
-    for (const [, root = ""] of planText.matchAll(/^@((?:\/|[a-z]:\/).{1,300}?)\/\.planning\//gim))
-      this.roots.add(root);
+    this.home = /^@((?:\/|[a-z]:\/).{1,300}?)\/\.planning\//im.exec(planText)?.[1];
+    if (this.home) this.roots.add(this.home);
     for (const file of planned.filter((path) => !ABSOLUTE.test(path))) {
       for (let path = posix.normalize(file); path !== "."; path = posix.dirname(path)) this.planned.add(path);
     }
@@ -64,6 +66,11 @@ export class ProjectPaths {
     const [best] = [...ranked, ...(nearby.length > 0 ? ["."] : [])].sort((a, b) => score(b) - score(a));
     if (best) this.roots.add(best === "." ? written : written.slice(0, -best.length - 1));
     return best;
+  }
+
+  isNeighbour(path: string): boolean {
+    const isOurs = [...this.roots].some((root) => below(root, path));
+    return !!this.home && !isOurs && posix.dirname(path) === posix.dirname(this.home);
   }
 
   /** Whether a relative path leads out of the repository. */
@@ -106,6 +113,7 @@ export function inProject(line: string, project: ProjectPaths): string {
         throw new UnusableLine(`leaves the repository (cd ${path})`);
       return;
     }
+    if (project.isNeighbour(path)) throw new UnusableLine(`goes to ${path}, which is another project`);
     const folder = project.locate(path, nearby) ?? ".";
     if (folder === ".") project.roots.add(path);
     const lead = /^\s*(&&|;|\n)\s*(?=\S)/.exec(line.slice(command.end));

@@ -1,3 +1,5 @@
+import { plain } from "../../core/plain.ts";
+
 /** Plans are Markdown with XML-like tags, and seldom well-formed: `&&` and `a < b` stand bare in them. */
 export interface Element {
   name: string;
@@ -51,11 +53,13 @@ export function plainText(inner: string): string {
   return text.replace(ENTITY, "").includes("&") ? text : text.replace(ENTITY, (_, name) => ENTITIES[name] ?? "");
 }
 
-/** The same for commands. No shell line has an entity outside quotes, so one there shows that its writer was escaping. */
+/** The same for commands. No shell line has an entity, a no-break space or a curly quote outside its quotes. */
 export function shellText(inner: string): string {
-  const text = plainText(inner);
-  const escapes = !inner.includes("<![CDATA[") && inner.replace(/"[^"]*"|'[^']*'/g, "").search(ENTITY) >= 0;
-  return escapes ? dedent(inner).replace(ENTITY, (_, name) => ENTITIES[name] ?? "") : text;
+  const unquoted = inner.replace(/"[^"]*"|'[^']*'/g, "");
+  const escapes = !inner.includes("<![CDATA[") && unquoted.search(ENTITY) >= 0;
+  const text = plain(escapes ? dedent(inner).replace(ENTITY, (_, name) => ENTITIES[name] ?? "") : plainText(inner));
+  const spaced = unquoted.includes("\u00a0") ? text.replaceAll("\u00a0", " ") : text;
+  return /[“”]/.test(unquoted) ? spaced.replace(/[“”]/g, '"') : spaced;
 }
 
 /** The text of the first of these elements that has any. */
