@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { notices, ofType } from "../rig/feature.ts";
 import { writeFiles } from "../rig/project.ts";
-import { governed, PLAN, run, subjects, task } from "./rig.ts";
+import { governed, PLAN, review, run, subjects, task } from "./rig.ts";
 
 const verify = (...lines) => `<verify>${lines.map((line) => `<automated>${line}</automated>`).join("")}</verify>`;
 const TEST = { "tide.test.cjs": 'require("assert").equal(require("./tide.cjs"), "high");' };
@@ -75,4 +75,18 @@ test("a tdd plan's feature is a task, checked by the plan's verification", async
   expect([result.code, failures(result)]).toEqual([0, [["command:verify-15-05.1"], []]]);
   expect(project.calls()[0].prompt).toMatch(/test first.*It says high/s);
   expect(subjects(project)[0]).toBe("feat(15-05): Tides");
+});
+
+test("a run that pauses while its tests are red can be continued, also in a fresh clone", async () => {
+  const plan = task("Add a test", verify("! node --test")) + review("Read it") + task("Raise it", verify("npm test"));
+  const commands = ["install", "test"].map((name) => ({ name, command: name === "test" ? "node --test" : "true" }));
+  const files = { "package.json": withTests["package.json"], [PLAN]: plan };
+  const project = governed({ baseline: { commands } }, { files, turns: [{ write: TEST }, tide("high")] });
+  expect((await run(project)).code).toBe(4);
+  await project.cli(["approve"]);
+  project.git("clone", "-q", ".", "../clone");
+  for (const cwd of [project.dir, `${project.outside}/clone`]) {
+    const result = await run(project, [], { cwd });
+    expect([result.code, result.end.fault]).toEqual([0, undefined]);
+  }
 });
