@@ -86,7 +86,12 @@ export class Experiments {
       return calls.length > 0 && calls.every(isLinter);
     };
     const checks = commands.flatMap((command) => {
-      const each = commandCheck(session, command, { phase: "assert", label: posix.basename(session.runDir) });
+      // Only the work's own new tests are meant to fail for now, and no experiment has them.
+      const each = commandCheck(
+        session,
+        { ...command, deferred: undefined },
+        { phase: "assert", label: posix.basename(session.runDir) },
+      );
       return wanted.includes(each.id) || each.blocking || !onlyLints(command) ? [each] : [];
     });
     checks.push(smoke);

@@ -1,3 +1,5 @@
+import { plain } from "../../core/plain.ts";
+
 /** Plans are Markdown with XML-like tags, and seldom well-formed: `&&` and `a < b` stand bare in them. */
 export interface Element {
   name: string;
@@ -49,6 +51,15 @@ export function plainText(inner: string): string {
   const text = dedent(inner);
   if (text.startsWith("<![CDATA[") && text.endsWith("]]>")) return dedent(text.slice(9, -3));
   return text.replace(ENTITY, "").includes("&") ? text : text.replace(ENTITY, (_, name) => ENTITIES[name] ?? "");
+}
+
+/** The same for commands. No shell line has an entity, a no-break space or a curly quote outside its quotes. */
+export function shellText(inner: string): string {
+  const unquoted = inner.replace(/"[^"]*"|'[^']*'/g, "");
+  const escapes = !inner.includes("<![CDATA[") && unquoted.search(ENTITY) >= 0;
+  const text = plain(escapes ? dedent(inner).replace(ENTITY, (_, name) => ENTITIES[name] ?? "") : plainText(inner));
+  const spaced = unquoted.includes("\u00a0") ? text.replaceAll("\u00a0", " ") : text;
+  return /[“”]/.test(unquoted) ? spaced.replace(/[“”]/g, '"') : spaced;
 }
 
 /** The text of the first of these elements that has any. */

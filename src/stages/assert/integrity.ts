@@ -25,7 +25,10 @@ export async function reviewCheckEdits(session: Session, commands: Command[], di
   const scripts = reviewScripts(guarded, source, { workspace, manifests, allowed });
   const packages = packagesOf(before, manifests);
   const runners = commands
-    .filter((each) => !isInstall(each) && reachOf(each.command, before, packages).calls.some(mayRunTests))
+    .filter(
+      (each) =>
+        !isInstall(each) && !each.mustFail?.length && reachOf(each.command, before, packages).calls.some(mayRunTests),
+    )
     .map(({ command }) => command);
   return {
     edits: [

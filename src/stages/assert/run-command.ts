@@ -1,12 +1,16 @@
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { FaultError } from "../../core/errors.ts";
 import type { EventOf } from "../../core/events.ts";
 import type { Session } from "../../core/session.ts";
 import { distinctSlug, oneLine } from "../../core/text.ts";
-import type { ProcessResult } from "../../process/types.ts";
+import { findProgram } from "../../process/program.ts";
+import type { ProcessRequest, ProcessResult } from "../../process/types.ts";
 import type { Command } from "../../recipe/types.ts";
+import { awaitedOutput } from "./awaited-output.ts";
 import { recordDuration } from "./durations.ts";
 import { installVariables, isInstall, planInstall, recordInstall } from "./install.ts";
+import { noticeOnce } from "./notice.ts";
 import { ignoredPathsIn, savePackageOutput } from "./package-output.ts";
 
 export interface CommandOptions {
@@ -24,12 +28,13 @@ export interface CommandFailure {
 }
 
 const OUTPUT_LINES = 20;
+const BASH_SYNTAX = /\[\[ |<\(|<<<|&>|\|&|\bsource |pipefail|PIPESTATUS/;
 
 /** Runs one of the user's commands through the shell, unless it is an install that is up to date. */
 export async function runCommand(
   session: Session,
   command: Command,
-  { phase, env, attempt, label: prefix = phase }: CommandOptions & { attempt: number },
+  { phase, env: given, attempt, label: prefix = phase }: CommandOptions & { attempt: number },
 ): Promise<"passed" | "up-to-date" | CommandFailure> {
   const installs = phase !== "deploy" && isInstall(command);
   const plan = installs ? await planInstall(session, command) : { line: command.command };
@@ -41,10 +46,10 @@ export async function runCommand(
   const label = [prefix, distinctSlug(command.name, "command"), ...(attempt > 0 ? ["attempt", attempt] : [])].join("-");
   const log = join(session.runDir, "logs", `${label}.log`);
   const awaited = awaitedOutput(command);
+  const env = installs && attempt > 0 ? { ...(await installVariables(session)), ...given } : given;
   const result = await session.supervisor.start({
-    command: line,
+    ...(command.written === undefined ? { command: line, env } : asVerifyLine(session, command, line, env)),
     cwd: session.workspace,
-    env: installs && attempt > 0 ? { ...(await installVariables(session)), ...env } : env,
     log,
     timeoutMs: command.timeoutMs,
     signal: session.signal,
@@ -69,26 +74,32 @@ export async function runCommand(
   return "passed";
 }
 
+/** Plans are written for an agent's shell, which is bash. They also call a package's tool by its bare name. */
+function asVerifyLine(
+  session: Session,
+  { written = "", command }: Command,
+  line: string,
+  given: CommandOptions["env"],
+): Pick<ProcessRequest, "command" | "env"> {
+  const { workspace, supervisor } = session;
+  const reading = `The plan's line \`${oneLine(written, 400)}\` runs as \`${oneLine(command, 400)}\`.`;
+  if (written !== command) noticeOnce(session, "note", reading);
+  const path = Object.keys(supervisor.childEnv).find((name) => /^path$/i.test(name)) ?? "PATH";
+  const env = {
+    [path]: [supervisor.childEnv[path], join(workspace, "node_modules/.bin")].filter(Boolean).join(delimiter),
+    ...given,
+  };
+  const bash = findProgram("bash", workspace, supervisor.childEnv);
+  if (!bash && BASH_SYNTAX.test(line)) {
+    const cause = `The plan's line \`${oneLine(written)}\` needs bash, which was not found.`;
+    throw new FaultError({ cause, remedy: "Put bash on PATH, then run again to continue." });
+  }
+  return { command: bash ? { file: bash, args: ["-c", line] } : line, env };
+}
+
 function endingOf({ ending, exitCode }: ProcessResult, { timeoutMs }: Command): string {
   if (ending === "timeout") return `timed out after ${timeoutMs / 1000} s`;
   return exitCode === null ? "was killed" : `failed with exit code ${exitCode}`;
-}
-
-function awaitedOutput({ expectOutput }: Command): { see(text: string): void; problem(): string | undefined } {
-  const pending = new Map<string, (text: string) => boolean>();
-  for (const needle of expectOutput?.contains ?? [])
-    pending.set(JSON.stringify(needle), (text) => text.includes(needle));
-  for (const pattern of expectOutput?.matches ?? []) {
-    const regex = new RegExp(pattern, "m");
-    pending.set(`a match for /${pattern}/`, (text) => regex.test(text));
-  }
-  return {
-    see(text) {
-      const plain = pending.size > 0 ? stripVTControlCharacters(text).replaceAll("\r\n", "\n") : "";
-      for (const [wanted, isIn] of pending) if (isIn(plain)) pending.delete(wanted);
-    },
-    problem: () => (pending.size > 0 ? `did not print ${oneLine([...pending.keys()].join(" or "), 400)}` : undefined),
-  };
 }
 
 function lastLines(output: string): string {
