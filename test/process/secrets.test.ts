@@ -1,8 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { openLightSession } from "../../src/run/session.ts";
-import { scanForSecrets } from "../../src/stages/assert/secrets.ts";
 import { page } from "../rig/app.ts";
 import { go, gradedProject, report } from "../rig/evaluation.ts";
 import { notices, openIds } from "../rig/feature.ts";
@@ -142,13 +140,11 @@ test("validate-semantic's evaluator finds no secret in its files or on a page", 
 test("against a base, a secret that only the branch has committed is not public", async () => {
   const project = createProject({ files: USERS });
   const added = { "leak.js": SECRETS.password, "fallback.js": "k3Jd9sLq0PzX7vBn" };
+  project.git("switch", "-qc", "feature");
   project.commit(added);
-  const { session } = await openLightSession({ mode: "validate", workspace: project.dir, env: project.env });
-  const changes = Object.keys(added).map((path) => ({ path, status: "added", kind: "file" }));
-
-  const findings = await scanForSecrets(session, { changes, ignored: [], readBase: async () => new Map() });
-  expect(findings.map(({ id }) => id)).toEqual(["secret-pattern:known-secret:leak.js"]);
-  expect(session.supervisor.redact(SECRETS.password)).toBe("[REDACTED]");
+  const result = await project.cli(["validate", "--json"]);
+  expect(openIds(result).filter((id) => id.startsWith("secret"))).toEqual(["secret-pattern:known-secret:leak.js"]);
+  expect(result.output).not.toContain(SECRETS.password);
 });
 
 test("a key that nothing announced is redacted on sight, in pieces too, and a hash is left", async () => {

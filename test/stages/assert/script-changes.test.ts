@@ -15,11 +15,13 @@ const BASE = {
     verify: "node scripts/check.mjs",
   }),
   [WEB]: web(),
-  "packages/api/package.json": { name: "api", scripts: { lint: "eslint ." } },
+  "packages/api/package.json": { name: "api", bin: "./cli.js", scripts: { lint: "eslint ." } },
   "turbo.json": { tasks: { lint: { dependsOn: ["^build"] } } },
   "scripts/check.mjs": "if (!ok()) process.exit(1);\n",
   "scripts/pack.mjs": "if (!pack()) throw new Error('no');\n",
   "scripts/all.sh": "set -e\ncd packages/web\nnpm run build\n",
+  "tide.js": "print();",
+  "packages/api/cli.js": "serve();",
   "src/cli.js": "if (bad) process.exit(2);\n",
 };
 
@@ -30,9 +32,9 @@ function workOf(edits, base = BASE) {
   return { changes, before: treeOf(base), after: treeOf({ ...base, ...edits }) };
 }
 
-function review(command, edits, { allowed = [], isServer = false, workspace = "/nowhere" } = {}) {
+function review(command, edits, { allowed = [], isServer = false, written, workspace = "/nowhere" } = {}) {
   const manifests = Object.keys({ ...BASE, ...edits }).filter((path) => path.endsWith("package.json"));
-  const { edits: found, remarks } = reviewScripts([{ command, isServer }], workOf(edits), {
+  const { edits: found, remarks } = reviewScripts([{ command, isServer, written }], workOf(edits), {
     workspace,
     manifests,
     allowed,
@@ -104,6 +106,10 @@ test("a script that a check awaits may be added, but not one that takes a progra
 
 test("a script file is the user's, and the app's own files are free", () => {
   expect(review("yarn verify", { "scripts/check.mjs": "// ok" }).ids).toEqual(["checker-changed:scripts/check.mjs"]);
+  expect(review("node tide.js", { "tide.js": "" }).ids).toEqual(["checker-changed:tide.js"]);
+  expect(review("node tide.js", { "tide.js": "" }, { written: "node tide.js" }).ids).toEqual([]);
+  expect(review("node scripts/pack.mjs", { "scripts/pack.mjs": "" }, { written: "node" }).ids).toHaveLength(1);
+  expect(review("node packages/api/cli.js", { "packages/api/cli.js": "" }).ids).toEqual([]);
   expect(review("node src/cli.js", { "src/cli.js": "run();" })).toEqual({ ids: [], remarks: [] });
   expect(review("node scripts/check.mjs", { "scripts/check.mjs": "" }, { isServer: true }).ids).toEqual([]);
 });

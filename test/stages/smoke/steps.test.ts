@@ -3,6 +3,7 @@ import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { FORM, TOUR } from "../../browser/form.ts";
 import { page } from "../../rig/app.ts";
+import { mnemonic } from "../assert/samples.ts";
 import { scripted, smokeProject, validate } from "./rig.ts";
 
 test("every kind of step works from the smoke file, and mirror steps are skipped by name without a signer", async () => {
@@ -54,4 +55,12 @@ test("a mistaken step is refused with its line and what it lacks", async () => {
   expect(stderr).toMatch(/smoke\.yaml:\d+:\d+ .*with/);
   expect(stderr).toMatch(/smoke\.yaml:\d+:\d+ .*goto, back, click/);
   expect(stderr).toMatch(/smoke\.yaml:\d+:\d+ .*nth/);
+});
+
+test("a recovery phrase is painted over in a screenshot, though none of its words is a secret alone", async () => {
+  const showing = (words) => page(`<p style="height: 99px">${words}</p>`);
+  const pages = { "/a": showing(mnemonic(16)), "/b": showing(mnemonic(20)), "/plain": showing("low tide") };
+  const { of } = await validate(await smokeProject(pages));
+  const [a, b, plain] = of("route.checked").map(({ screenshot }) => readFileSync(screenshot));
+  expect([a.equals(b), a.equals(plain)]).toEqual([true, false]);
 });

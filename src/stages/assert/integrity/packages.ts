@@ -11,6 +11,8 @@ const globs = z.array(z.string());
 const manifestSchema = z.object({
   name: z.string().optional().catch(undefined),
   packageManager: z.string().optional().catch(undefined),
+  main: z.string().optional().catch(undefined),
+  bin: z.union([z.string().transform((path) => ({ path })), strings]).catch({}),
   scripts: strings,
   dependencies: strings,
   devDependencies: strings,

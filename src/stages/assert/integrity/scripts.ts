@@ -4,7 +4,7 @@ import { oneLine, singleQuoted } from "../../../core/text.ts";
 import { isTestFile } from "../../../frameworks/tests.ts";
 import { allowance } from "../../../recipe/allow.ts";
 import { statOf } from "../project-files.ts";
-import { isManifest, packagesOf, readPackage } from "./packages.ts";
+import { isManifest, type Packages, packagesOf, readPackage } from "./packages.ts";
 import { type Reach, reachOf, type ScriptCall } from "./reach.ts";
 import type { CheckEdit, Review, Work } from "./review.ts";
 import { compareScripts } from "./script-steps.ts";
@@ -13,6 +13,8 @@ export interface GuardedCommand {
   command: string;
   /** A check's script files are the user's. A server's are part of the app. */
   isServer?: boolean;
+  /** Present for a plan's verify line, which often runs the very program that the plan builds. */
+  written?: string;
 }
 
 interface Context {
@@ -23,6 +25,7 @@ interface Context {
 }
 
 const APP_FOLDER = /(^|\/)(src|app|pages|lib|components)\//;
+const CHECKER_NAME = /(^|[/._-])(scripts?\/|tools\/|check(?!out|point)|verif|validat|lint|assert|audit|smoke)/i;
 const REPLACES_PROGRAMS = /package\.json|node_modules\/\.bin\/?\S{0,40}$|> ?node_modules|npm pkg|\bkill\b/;
 
 /** Compares what each of the user's commands runs, before and after the work. */
@@ -34,10 +37,13 @@ export function reviewScripts(commands: GuardedCommand[], work: Work, context: C
   const isAllowed = allowance(context.allowed);
   const edits = new Map<string, CheckEdit>();
   const remarks: string[] = [];
-  for (const { command, isServer } of commands) {
+  for (const { command, isServer, written } of commands) {
     const before = reachOf(command, work.before, packagesBefore);
     const after = reachOf(command, work.after, packagesAfter);
-    const files = isServer ? [] : fileEdits(before, work);
+    const isProduct = ({ file }: CheckEdit): boolean =>
+      isEntryPoint(file, packagesBefore) ||
+      (!!written && before.files.get(file)?.via.length === 0 && !CHECKER_NAME.test(file));
+    const files = isServer ? [] : fileEdits(before, work).filter((edit) => !isProduct(edit));
     const scripts = scriptEdits(before, after, work, { ...context, isRerouted: files.length > 0 });
     remarks.push(...scripts.remarks);
     for (const edit of [...scripts.edits, ...files]) {
@@ -48,6 +54,11 @@ export function reviewScripts(commands: GuardedCommand[], work: Work, context: C
     }
   }
   return { edits: [...edits.values()], remarks };
+}
+
+function isEntryPoint(path: string, packages: Packages): boolean {
+  const { dir = ".", main, bin = {} } = packages.owning(posix.dirname(path)) ?? {};
+  return [main, ...Object.values(bin)].some((entry) => entry && posix.join(dir, entry) === path);
 }
 
 function fileEdits(before: Reach, { changes }: Work): CheckEdit[] {
