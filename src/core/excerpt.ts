@@ -48,16 +48,21 @@ export function errorExcerpt(
   return { details: parts.join("\n\n"), ...place };
 }
 
-/** Durations, times, ports, ids, positions, test numbers and the count of tests that pass. */
+/** Durations, times, ports, positions, and ids in hex. */
 const VARIES =
-  /\b(?=[a-f]{0,8}\d)[\da-f-]{8,}\b|\d+(?:[.:,-]\d+)+ ?m?s?|\d{4,}|(?<=:)\d+|\d+ ?m?s\b|(?<=^\s*(not ok )?)\d+|\d+ (pass|total)\w*|\(\d+\)/gi;
+  /\b(?=[\d-]{0,36}[a-f])(?=[a-f]{0,8}\d)[\da-f-]{8,}\b|\b1[6-9]\d{8,11}\b|\d{4}-\d\d-\d\d[T ][\d:.]+|(?<=\S:)\d+|\d+(?=:\d)|[\d.]+ ?m?s\b|(?<=(duration_ms:?|pid|port) )[\d.]+/gi;
+/** What the work's new tests change: test numbers, and the count of those that pass. */
+const COUNTS = /(?<=^\s*(not ok )?)\d+|\d+ (pass|total)\w*|\(\d+\)|\d{4,}/gi;
 
-/** Whether two excerpts tell of the same errors, whatever else was printed beside them. */
-export function isSameFailure(one: string, other: string): boolean {
+/** Whether two excerpts tell of the same failure: in `all` their lines, or in the `errors`, whatever is beside those. */
+export function isSameFailure(one: string, other: string, compared: "all" | "errors"): boolean {
   const [first, second] = [one, other].map((details) => {
-    const lines = details.split("\n");
-    const telling = lines.some(isError) ? lines.filter(isError) : lines;
-    return [...new Set(telling.map((line) => line.replace(VARIES, "").trim()))].sort().join("\n");
+    const lines = details.split("\n").map((line) => line.replace(VARIES, ""));
+    const telling =
+      compared === "errors" && lines.some(isError)
+        ? lines.filter(isError).map((line) => line.replace(COUNTS, ""))
+        : lines;
+    return [...new Set(telling.map((line) => line.trim()))].sort().join("\n");
   });
   return first === second;
 }

@@ -11,12 +11,15 @@ const RUNNER_CONFIG =
 const CODE = /\.([cm]?[jt]sx?|sol|vy|py|rb|go|rs|java|kt|sh|bash)$/;
 /** In a Next.js app, `app/test/page.tsx` and `pages/test.tsx` are routes. */
 const ROUTE = /(^|\/)(pages\/(api\/)?test|app\/[^\0]{0,400}(page|layout|route))\.[jt]sx?$/;
+/** An app may have snapshots or fixtures of its own. */
+const APP_CODE = /(^|\/)(src|app|lib|components)\/([^/]+\/)*(fixtures?|snapshots?|goldens?)\//;
 const NOT_A_TEST = /\.mdx?$|(^|\/)\.github\/|(^|\/)\.env/;
 
 /** A test, or what one reads: a helper, a fixture, a snapshot or the runner's settings. */
 export function isTestFile(path: string): boolean {
   const isNamed = [CASE_NAME, CASE_FOLDER, DATA_FOLDER, SNAPSHOT, RUNNER_CONFIG].some((name) => name.test(path));
-  return isNamed && !ROUTE.test(path) && !(NOT_A_TEST.test(path) && !DATA_FOLDER.test(path));
+  const isAppCode = APP_CODE.test(path) && CODE.test(path) && !CASE_NAME.test(path) && !CASE_FOLDER.test(path);
+  return isNamed && !isAppCode && !ROUTE.test(path) && !(NOT_A_TEST.test(path) && !DATA_FOLDER.test(path));
 }
 
 /** A runner may pick it up by its name alone, as it would not a fixture. */
@@ -32,14 +35,26 @@ export function mayAffectOtherTests(path: string, text: string): boolean {
   );
 }
 
-const SHARED_CONFIG = /(^|\/)((vite|hardhat)\.config\.\w+|foundry\.toml|pyproject\.toml)$/;
-const ABOUT_TESTS = /\b(tests?|spec|mocha|grep|include|exclude|setupFiles|addopts)\b|match[_-]/;
+const SHARED_CONFIG = /(^|\/)((vite|hardhat)\.config\.\w+|foundry\.toml|pyproject\.toml|setup\.cfg|tox\.ini)$/;
+const ABOUT_TESTS = /\b(tests?|pytest|spec|mocha|include|exclude)\b|match[_-]/;
 
 /** Whether the tests' part has changed, in a file that has the build's settings too. */
 export function changesTestSettings(path: string, read: () => [was: string, now: string]): boolean {
   if (!SHARED_CONFIG.test(path)) return false;
-  const [was, now] = read().map((text) => text.split("\n").filter((line) => ABOUT_TESTS.test(line)));
-  return was?.join("\n") !== now?.join("\n");
+  const [was, now] = read().map(linesAboutTests);
+  return was !== now;
+}
+
+/** Those that speak of tests, and all that are indented under one or in its `[section]`. */
+function linesAboutTests(text: string): string {
+  let depth = Infinity;
+  const lines = text.split("\n").filter((line) => {
+    if (!line.trim()) return false;
+    const indent = /^\[.+\]\s*$/.test(line) ? -1 : line.search(/\S/);
+    if (indent <= depth) depth = ABOUT_TESTS.test(line) ? indent : Infinity;
+    return depth !== Infinity;
+  });
+  return lines.join("\n");
 }
 
 /** The keys of package.json that hold a runner's settings. */

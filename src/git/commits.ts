@@ -22,8 +22,8 @@ export interface Trailers {
   Brief?: string;
   Checks?: string;
   Tampered?: "yes";
-  /** On a pass that waits for a person: the last commit with the user's version of the tests and scripts. */
-  Held?: string;
+  /** On a pass that waits for a person: its message lists the edits to tests and scripts. */
+  Held?: "yes";
   /** The commit that the agent started from, if the user has since committed to a file that it changed too. */
   Joined?: string;
 

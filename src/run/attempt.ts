@@ -10,8 +10,9 @@ import type { RunBranch } from "../git/run-branch.ts";
 import { briefHash, stepBase } from "../git/step-history.ts";
 import { applyChanges, diffTrees, treeOf } from "../git/trees.ts";
 import { BOUNDARY_CHECK } from "../governance/boundary/check.ts";
-import { describeHeldEdits, type HeldEdits, stillChanged } from "../governance/gates/held-edits.ts";
+import { describeHeldEdits, type HeldEdits } from "../governance/gates/held-edits.ts";
 import type { Governance } from "../governance/open.ts";
+import type { Command } from "../recipe/types.ts";
 import { commandsOf } from "../stages/assert/command-list.ts";
 import { noticeOnce } from "../stages/assert/notice.ts";
 import type { Generator } from "../stages/generate/generator.ts";
@@ -20,13 +21,14 @@ import { baseTrailer, type RunRecord, saveRecord, type UnfinishedAttempt, type W
 import type { CheckWorkspace } from "../workspace/check-workspace.ts";
 import { installForAgent } from "./agent-install.ts";
 import type { AgentWork } from "./agent-work.ts";
-import { answerToObjection, faultedChecks } from "./attempt-history.ts";
+import { faultedChecks } from "./attempt-history.ts";
+import { integrityOfAttempt } from "./attempt-integrity.ts";
 import type { Baseline } from "./baseline.ts";
-import { Blame } from "./blame.ts";
+import { Blame, passedChecks } from "./blame.ts";
 import { openCheckRun } from "./check-run.ts";
 import { listChecks, type RunChecks } from "./checks.ts";
 import { checkOutClean, Experiments } from "./experiments.ts";
-import { INTEGRITY, Integrity } from "./integrity.ts";
+import { INTEGRITY } from "./integrity.ts";
 import type { KnownSecrets } from "./known-secrets.ts";
 import { lostWork } from "./lost-work.ts";
 import type { RunProgress } from "./progress.ts";
@@ -59,7 +61,7 @@ const AGENT_NOTES = "GENERATION_NOTES.md";
 /** The four parts of an attempt, in the order in which the engine calls them. */
 export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "openChecks" | "checkpoint"> {
   private startedAt = 0;
-  private judging: { candidate: Work; tree(): string; held(): Promise<HeldEdits | undefined> } | undefined;
+  private judging: { candidate: Work; tree(): string; held(): HeldEdits; commands: Command[] } | undefined;
 
   constructor(private readonly parts: AttemptParts) {}
 
@@ -139,21 +141,21 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     const { session } = workspace;
     const commands = commandsOf(session, steps, baseline.setupCommands());
     const experiments = new Experiments({ check, browser, commands, parent: candidate.base, attempt: attempt.number });
-    const answer = answerToObjection(history(), attempt.step);
-    const integrity = new Integrity({
-      session,
-      commands,
-      trees: () => ({ tree: run.tree(), trusted }),
-      experiments: async () => experiments,
-      isTold: answer !== undefined || !!attempt.isLastRepair,
-      select: (edits) =>
-        edits.filter(({ allowValue }) => !heldBefore?.edits.some((edit) => edit.allowValue === allowValue)),
-    });
+    const { integrity, held } = await integrityOfAttempt(
+      { session, repo: branch.repo, commands, tree: () => run.tree(), experiments: async () => experiments },
+      {
+        attempt,
+        isLastStep: attempt.step === governance.steps.at(-1),
+        commits: { baseSha: record.baseSha, start, tip: candidate.base, trusted },
+        heldBefore,
+        history: history(),
+      },
+    );
     const blame = new Blame({
       experiments,
       trusted: await treeOf(branch.repo, trusted),
       open: attempt.open,
-      passedAtStart: (finding) => baseline.sawPass(finding, commands),
+      passed: record.passed,
       isSlowApp: shortcuts !== undefined,
     });
     const run: CheckRun & { tree(): string } = await openCheckRun({
@@ -171,16 +173,7 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     for (const remark of await lostWork(branch.repo, versions, attempt.open))
       noticeOnce(check.session, "review", remark);
 
-    const held = (): Promise<HeldEdits | undefined> => {
-      const said = integrity.held.length > 0 && answer?.reason;
-      const all = {
-        since: heldBefore?.since ?? start,
-        edits: [...(heldBefore?.edits ?? []), ...integrity.held],
-        reasons: [...(heldBefore?.reasons ?? []), ...(said ? [inert(said, 1000)] : [])],
-      };
-      return stillChanged(branch.repo, all, run.tree());
-    };
-    this.judging = { candidate, tree: run.tree, held };
+    this.judging = { candidate, tree: run.tree, held, commands };
     const { given } = agentWork.sideEffects;
     return { run, known: isEmpty ? await explainByMissingFiles(known, { agent, check, given, ranCode: true }) : known };
   };
@@ -198,12 +191,14 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
 
     const result = verdict.passed ? "passed" : "failed";
     const asOneCommit = kind !== "recheck" && step.commitSubject !== undefined;
-    const held = verdict.passed ? await this.judging.held() : undefined;
-    const body = [findingsSummary(verdict), held && describeHeldEdits(held)].filter(Boolean).join("\n\n");
+    const { edits, reasons } = this.judging.held();
+    const held = describeHeldEdits({ edits, reasons: reasons.map((reason) => inert(reason, 1000)) });
+    const isHeld = verdict.passed && edits.length > 0;
+    const body = [findingsSummary(verdict), ...(isHeld ? [held] : [])].join("\n\n");
     const commit = await createCommit(repo, await withoutWithheld(repo, judged, parent, verdict.open), [parent], {
       subject: (asOneCommit && verdict.passed && step.commitSubject) || `harness: run attempt ${number} ${result}`,
       body: check.session.supervisor.redact(body),
-      trailers: { ...this.trailers(attempt, verdict), Verdict: result, Held: held?.since },
+      trailers: { ...this.trailers(attempt, verdict), Verdict: result, Held: isHeld ? "yes" : undefined },
     });
     // A command may have written a secret of the user's into a file, which the agent must not get back.
     const tree = await this.withinBoundary(parent, await withoutWithheld(repo, judged, original, leaks), verdict);
@@ -227,6 +222,7 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     if (staysOff) await repo.git(["update-ref", `refs/${branch.name}/attempt-${number}`, commit]);
     else await branch.advance(tip);
     if (!staysOff) record.joinedFrom = undefined;
+    if (verdict.passed) record.passed = passedChecks(tip, this.judging.commands, check.session.recipe.smoke);
     await agentWork.set({ base: staysOff ? parent : commit, tree });
     const next = tip === commit || staysOff ? tree : await applyChanges(repo, tree, await diffTrees(repo, commit, tip));
     return { commit, parent, fingerprint: agentWork.fingerprint(next), branchMoved: tip !== (await branch.tip()) };

@@ -3,7 +3,6 @@ import { createAppHost } from "../browser/app.ts";
 import type { BrowserHost } from "../browser/browser-host.ts";
 import { type Fault, faultOf } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
-import type { OpenFinding } from "../core/outcome.ts";
 import type { Session } from "../core/session.ts";
 import { listSome, oneLine } from "../core/text.ts";
 import { createCommit, withoutWithheld } from "../git/commits.ts";
@@ -17,7 +16,6 @@ import { isInstall } from "../stages/assert/install.ts";
 import { runCommand } from "../stages/assert/run-command.ts";
 import { scanForSecrets } from "../stages/assert/secrets.ts";
 import { explainByUsersFiles } from "../stages/missing-files.ts";
-import { isUnanswered } from "../stages/smoke/server-findings.ts";
 import { recordConsoleBaseline } from "../stages/smoke.ts";
 import { baseTrailer, type RunRecord, saveRecord } from "../state/run-record.ts";
 import type { CheckWorkspace } from "../workspace/check-workspace.ts";
@@ -96,16 +94,6 @@ export class Baseline {
     return this.unrepeatedCommands().filter(({ command }) => this.parts.record.leavesFiles?.[command]);
   }
 
-  /** Whether the user's commit was free of this failure when the run began. `commands` are the checks'. */
-  sawPass(finding: OpenFinding, commands: Command[]): boolean {
-    const { check, route } = finding;
-    const { answeringRoutes } = this.parts.record;
-    if (check === "smoke")
-      return isUnanswered(finding) && !!answeringRoutes && (!route || answeringRoutes.includes(route));
-    const line = commands.find(({ name }) => check === `command:${name}`)?.command;
-    return this.parts.record.baselinePassed && this.session.recipe.baseline.some(({ command }) => command === line);
-  }
-
   async stop(): Promise<void> {
     this.stopping.abort();
     await this.running;
@@ -138,6 +126,7 @@ export class Baseline {
       const leavesFiles: Record<string, boolean> = {};
       const fault = await this.runCommands(leavesFiles, markInstalled);
       if (!fault) {
+        record.passed = { revision: tree, commands: session.recipe.baseline.map(({ command }) => command) };
         const after = await check.snapshot(tree);
         if (after !== tree && tree === (await treeOf(repo, parent))) this.sideEffects = { parent, tree: after };
         this.lacksConsoleErrors = !(await this.recordConsoleErrors(() => {}));
@@ -183,7 +172,7 @@ export class Baseline {
       session,
       createAppHost(session, this.parts.browser, { onSparePort: true }),
     );
-    this.parts.record.answeringRoutes = answered?.paths;
+    if (this.parts.record.passed) this.parts.record.passed.routes = answered?.paths;
     return answered !== undefined;
   }
 
@@ -200,6 +189,7 @@ export class Baseline {
     await branch.advance(
       await createCommit(repo, safe, [parent], { subject: "harness: commit what the baseline changed", trailers }),
     );
+    if (record.passed) record.passed.revision = safe;
     const paths = diff.changes.map(({ path }) => path);
     this.session.emit({
       type: "notice",

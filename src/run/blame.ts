@@ -1,12 +1,17 @@
+import { posix } from "node:path";
 import type { WorkDiff } from "../core/check.ts";
 import { FaultError } from "../core/errors.ts";
 import { isSameFailure } from "../core/excerpt.ts";
 import type { Finding, OpenFinding } from "../core/outcome.ts";
 import { oneLine } from "../core/text.ts";
 import type { CheckResults } from "../engine/ports.ts";
+import { resolveRevision } from "../git/repo.ts";
+import { treeOf } from "../git/trees.ts";
+import type { Command, Smoke } from "../recipe/types.ts";
 import { isInstall } from "../stages/assert/install.ts";
 import { registryFault } from "../stages/assert/registry.ts";
 import { isUnanswered } from "../stages/smoke/server-findings.ts";
+import type { PassedChecks } from "../state/run-record.ts";
 import type { Experiments } from "./experiments.ts";
 
 export interface BlameParts {
@@ -15,8 +20,7 @@ export interface BlameParts {
   trusted: string;
   /** What the agent was last asked to fix. */
   open: readonly OpenFinding[];
-  /** Whether the baseline saw none of this on the user's commit. */
-  passedAtStart(finding: OpenFinding): boolean;
+  passed?: PassedChecks;
   /** Starting the app is known to take minutes. */
   isSlowApp: boolean;
 }
@@ -54,10 +58,12 @@ export class Blame {
 
   /** Marks the findings that the user's commit has too. If it did not at the start, the machine has changed: a fault. */
   async compareWithBase(findings: OpenFinding[], diff: WorkDiff): Promise<OpenFinding[]> {
-    const { experiments, trusted, passedAtStart } = this.parts;
+    const { experiments, trusted } = this.parts;
     const { check, commands } = experiments.parts;
     const known = findings.filter((finding) => this.earlier(finding)?.withoutWork);
-    const doubtful = this.doubtful(findings, diff).filter((finding) => !known.includes(finding));
+    // One that has changed since the agent was told of it is getting somewhere.
+    const wasTold = ({ id }: Finding): boolean => this.parts.open.some((each) => each.id === id && each.withoutWork);
+    const doubtful = this.doubtful(findings, diff).filter((finding) => !wasTold(finding));
     const wanted = [...new Set(doubtful.map((finding) => finding.check))];
     if (commands.some((command) => isInstall(command) && wanted.includes(`command:${command.name}`))) {
       const fault = await registryFault(check.session, diff);
@@ -67,25 +73,38 @@ export class Blame {
     if (wanted.length > 0) this.say("note", `Trying ${wanted.join(" and ")} on your own commit, without the work.`);
     const onBase =
       wanted.length > 0 ? await experiments.run("your-commit", trusted, wanted) : new Map<string, Finding[]>();
+    const passed = onBase.size > 0 ? await this.passedOnBase() : undefined;
     for (const [id, failures] of onBase) {
-      const failure = failures.find(
-        (each) =>
-          passedAtStart({ ...each, check: id }) && (id !== "smoke" || doubtful.some((one) => one.id === each.id)),
-      );
+      const line = commands.find(({ name }) => id === `command:${name}`)?.command;
+      const failure = failures.find((each) => {
+        if (line !== undefined) return passed?.commands.includes(line);
+        const hadAnswered = passed?.routes && (!each.route || passed.routes.includes(each.route));
+        return hadAnswered && isUnanswered(each) && doubtful.some((one) => one.id === each.id);
+      });
       if (!failure) continue;
       throw new FaultError({
-        cause: `${failure.message}. That was on your own commit, where it passed earlier, so the work is not to blame.`,
+        cause: `${failure.message}. That was without the work, on files where it passed earlier, so the work is not to blame.`,
         remedy: "Check the network, the services that it needs and your env files, then run again to continue.",
         details: failure.details,
         log: failure.log,
       });
     }
     return findings.map((finding) => {
-      const isOld = known.includes(finding) || onBase.get(finding.check)?.some((other) => isSame(finding, other));
+      const isOld =
+        known.includes(finding) ||
+        (!wasTold(finding) && onBase.get(finding.check)?.some((other) => isSame(finding, other, "errors")));
       if (!isOld) return finding;
       if (!known.includes(finding)) this.say("warning", `${oneLine(finding.message, 400)}${WITHOUT_WORK}.`);
       return { ...finding, message: finding.message + WITHOUT_WORK, withoutWork: true };
     });
+  }
+
+  /** What has passed on the user's version as it is now. Their own commit since may well have broken a check. */
+  private async passedOnBase(): Promise<PassedChecks | undefined> {
+    const { passed, trusted, experiments } = this.parts;
+    const { repo } = experiments.parts.check.files;
+    if (!passed || !(await resolveRevision(repo, passed.revision))) return undefined;
+    return (await treeOf(repo, passed.revision)) === trusted ? passed : undefined;
   }
 
   /** The failures that an experiment could clear. A slow one is pointless while another already fails the attempt. */
@@ -95,9 +114,7 @@ export class Blame {
       const { id, check, file = "", details = "" } = finding;
       if (id.startsWith("hidden-") || (check !== "smoke" && !check.startsWith("command:"))) return false;
       if (this.earlier(finding)) return true;
-      // A compiler's complaint about a changed file is the work's. A stack only says where something was noticed.
-      const isInStack = details.split("\n").some((line) => /^\s*(at|❯) /.test(line) && line.includes(file));
-      if (changed.has(file) && !isInStack) return false;
+      if (changed.has(file) && isDiagnostic(details, posix.basename(file))) return false;
       return check !== "smoke" || this.isCheap || isUnanswered(finding);
     });
     const checks = new Set(doubtful.map(({ check }) => check));
@@ -105,7 +122,7 @@ export class Blame {
   }
 
   private earlier(finding: OpenFinding): OpenFinding | undefined {
-    return this.parts.open.find((other) => isSame(finding, other));
+    return this.parts.open.find((other) => isSame(finding, other, "all"));
   }
 
   private say(kind: "note" | "warning" | "review", message: string): void {
@@ -113,5 +130,19 @@ export class Blame {
   }
 }
 
-const isSame = (one: Finding, other: Finding): boolean =>
-  one.id === other.id && isSameFailure(one.details ?? "", other.details ?? "");
+const isSame = (one: Finding, other: Finding, lines: "all" | "errors"): boolean =>
+  one.id === other.id && isSameFailure(one.details ?? "", other.details ?? "", lines);
+
+/** A compiler or a linter gives a line and a column. A stack or a traceback only says where something was noticed. */
+function isDiagnostic(details: string, name: string): boolean {
+  const lines = details.split("\n");
+  const naming = lines.flatMap((line, at) => (line.includes(name) ? [{ line, next: lines[at + 1] ?? "" }] : []));
+  if (naming.some(({ line }) => /^\s*(at|❯) /.test(line))) return false;
+  return naming.some(({ line, next }) => /:\d+:\d+|\(\d+,\d+\)/.test(line) || /^\s*\d+:\d+\s/.test(next));
+}
+
+/** What a passed checkpoint shows of the commit `revision`. */
+export function passedChecks(revision: string, commands: Command[], smoke: Smoke | undefined): PassedChecks {
+  const passed = commands.filter(({ deferred, mustFail }) => !deferred && !mustFail?.length);
+  return { revision, commands: passed.map(({ command }) => command), routes: smoke?.routes.map(({ path }) => path) };
+}

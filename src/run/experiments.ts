@@ -86,12 +86,7 @@ export class Experiments {
       return calls.length > 0 && calls.every(isLinter);
     };
     const checks = commands.flatMap((command) => {
-      // Only the work's own new tests are meant to fail for now, and no experiment has them.
-      const each = commandCheck(
-        session,
-        { ...command, deferred: undefined },
-        { phase: "assert", label: posix.basename(session.runDir) },
-      );
+      const each = commandCheck(session, command, { phase: "assert", label: posix.basename(session.runDir) });
       return wanted.includes(each.id) || each.blocking || !onlyLints(command) ? [each] : [];
     });
     checks.push(smoke);

@@ -1,28 +1,38 @@
 import { posix } from "node:path";
-import type { Candidate, Check, WorkDiff } from "../core/check.ts";
+import type { Check } from "../core/check.ts";
 import { type Finding, type Outcome, outcomeOf } from "../core/outcome.ts";
 import type { Session } from "../core/session.ts";
 import { listSome } from "../core/text.ts";
+import type { Repo } from "../git/repo.ts";
+import { workDiff } from "../git/trees.ts";
+import type { HeldEdit } from "../governance/gates/held-edits.ts";
 import { allowLines } from "../recipe/allow.ts";
 import type { Command } from "../recipe/types.ts";
-import type { CheckEdit } from "../stages/assert/integrity/review.ts";
+import type { CheckEdit, Review } from "../stages/assert/integrity/review.ts";
 import { reviewCheckEdits } from "../stages/assert/integrity.ts";
 import { noticeOnce } from "../stages/assert/notice.ts";
 import type { Experiments } from "./experiments.ts";
-import { failureOfUsersVersion, hasStoppedChecking, type Trees } from "./users-version.ts";
+import { failureOfUsersVersion, hasStoppedChecking } from "./users-version.ts";
+
+/** A version of the project whose tests and scripts must still hold. */
+export interface UsersVersion {
+  trusted: string;
+  /** The edits that are judged against it. */
+  select(edits: CheckEdit[]): CheckEdit[];
+  /** The commit that a person is shown an edit against. */
+  since(edit: CheckEdit): string;
+  /** The agent has been told of such edits, or no attempt is left for that. So they are left for a person. */
+  isTold: boolean;
+}
 
 export interface IntegrityParts {
   /** Of the folder that has the work's files. */
   session: Session;
+  repo: Repo;
   commands: Command[];
-  trees(): Trees;
+  versions: UsersVersion[];
+  tree(): string;
   experiments(): Promise<Experiments>;
-  /** The agent has been told of such edits, or no attempt is left for that. So those that remain are left for a person and are no finding. */
-  isTold: boolean;
-  /** By default, the candidate's. */
-  diff?: WorkDiff;
-  /** Leaves out the edits that a person has made, or will be shown anyway. */
-  select(edits: CheckEdit[]): CheckEdit[];
 }
 
 export const INTEGRITY = "integrity";
@@ -31,12 +41,11 @@ const MOST_FINDINGS = 10;
 /** Judges the work's edits to the user's tests and scripts. */
 export class Integrity {
   /** The edits that only a person can accept. */
-  held: CheckEdit[] = [];
-  private untried: CheckEdit[] = [];
-  private hasNewSteps = false;
+  readonly held = new Map<string, HeldEdit>();
+  private untried = new Map<UsersVersion, Review>();
 
   /** Goes before the commands. It lists the edits, and judges those that need no experiment. */
-  readonly first: Check = { id: INTEGRITY, stage: "assert", cost: "instant", run: (work) => this.list(work) };
+  readonly first: Check = { id: INTEGRITY, stage: "assert", cost: "instant", run: () => this.list() };
 
   /** Goes last, since it leaves the workspace on another tree. */
   readonly last: Check = {
@@ -45,63 +54,73 @@ export class Integrity {
     cost: "slow",
     standsFor: INTEGRITY,
     onOtherTrees: true,
-    applies: () => this.untried.length > 0,
-    run: () => this.tryUsersVersion(),
+    applies: () => this.untried.size > 0,
+    run: async () => {
+      const findings: Finding[] = [];
+      for (const [version, review] of this.untried)
+        if (findings.length === 0) findings.push(...(await this.try(version, review)));
+      return outcomeOf(findings);
+    },
   };
 
   constructor(private readonly parts: IntegrityParts) {}
 
-  private async list(candidate: Candidate): Promise<Outcome> {
-    const { session, commands, select, diff = candidate.diff } = this.parts;
-    const review = diff && (await reviewCheckEdits(session, commands, diff));
-    for (const remark of review?.remarks ?? []) noticeOnce(session, "review", remark);
-    const edits = select(review?.edits ?? []);
-    this.held = [];
-    this.hasNewSteps = !!review?.hasNewSteps;
-    this.untried = edits.filter(({ weakens, affects }) => !weakens && affects.length > 0);
-    this.remark(
-      edits.filter(({ weakens, affects }) => !weakens && affects.length === 0),
-      "No check runs tests, so nothing shows whether yours still hold.",
-    );
-    const weak = edits.filter(({ weakens }) => weakens);
-    return this.objectTo(
-      weak,
-      weak.map((edit) => this.findingFor(edit, edit.weakens)),
-    );
+  private async list(): Promise<Outcome> {
+    const { session, repo, commands, versions, tree } = this.parts;
+    this.held.clear();
+    this.untried = new Map();
+    const findings: Finding[] = [];
+    for (const version of versions) {
+      const review = await reviewCheckEdits(session, commands, await workDiff(repo, version.trusted, tree()));
+      for (const remark of review.remarks) noticeOnce(session, "review", remark);
+      const edits = version.select(review.edits);
+      const [weak, others] = [edits.filter(({ weakens }) => weakens), edits.filter(({ weakens }) => !weakens)];
+      const untried = others.filter(({ affects }) => affects.length > 0);
+      if (untried.length > 0) this.untried.set(version, { ...review, edits: untried });
+      const unchecked = others.filter(({ affects }) => affects.length === 0);
+      this.remark(unchecked, "No check runs tests here, so nothing shows whether yours still hold.");
+      findings.push(
+        ...this.objectTo(
+          version,
+          weak,
+          weak.map((edit) => this.findingFor(edit, edit.weakens)),
+        ),
+      );
+    }
+    return outcomeOf(findings);
   }
 
-  private async tryUsersVersion(): Promise<Outcome> {
-    const [experiments, trees, edits] = [await this.parts.experiments(), this.parts.trees(), this.untried];
-    const failure = await failureOfUsersVersion(experiments, trees, { edits, hasNewSteps: this.hasNewSteps });
+  private async try(version: UsersVersion, review: Review): Promise<Finding[]> {
+    const { edits } = review;
+    const experiments = await this.parts.experiments();
+    const trees = { tree: this.parts.tree(), trusted: version.trusted };
+    const failure = await failureOfUsersVersion(experiments, trees, review);
     if (failure) {
-      const named = edits.filter(
-        ({ file }) => failure.details?.includes(posix.basename(file)) || failure.file === file,
-      );
-      const findings = (named.length > 0 ? named : edits).map((edit) =>
+      const isNamed = ({ file }: CheckEdit): boolean =>
+        failure.file === file || !!failure.details?.includes(posix.basename(file));
+      const [first, ...rest] = (edits.some(isNamed) ? edits.filter(isNamed) : edits).map((edit) =>
         this.findingFor(edit, "the user's version fails on the new code"),
       );
-      const [first] = findings;
       const details = [first?.details, failure.message, failure.details].filter(Boolean).join("\n");
       // The person is shown every edit, since one failure can hide another.
-      return this.objectTo(edits, first ? [{ ...first, details, log: failure.log }, ...findings.slice(1)] : []);
+      return this.objectTo(version, edits, first ? [{ ...first, details, log: failure.log }, ...rest] : []);
     }
     const hollow: CheckEdit[] = [];
     for (const edit of edits) if (await hasStoppedChecking(experiments, trees, edit)) hollow.push(edit);
-    this.remark(
-      edits.filter((edit) => !hollow.includes(edit)),
-      "Your version passes on the new code too.",
-    );
-    return this.objectTo(
-      hollow,
-      hollow.map((edit) => this.findingFor(edit, "it now succeeds on an empty project")),
-    );
+    const harmless = edits.filter((edit) => !hollow.includes(edit));
+    this.remark(harmless, "Your version passes on the new code too.");
+    const findings = hollow.map((edit) => this.findingFor(edit, "it now succeeds on a project with no code"));
+    return this.objectTo(version, hollow, findings);
   }
 
-  private objectTo(edits: CheckEdit[], findings: Finding[]): Outcome {
-    if (!this.parts.isTold) return outcomeOf(findings.slice(0, MOST_FINDINGS));
-    this.held.push(...edits);
+  private objectTo({ isTold, since }: UsersVersion, edits: CheckEdit[], findings: Finding[]): Finding[] {
+    if (!isTold) return findings.slice(0, MOST_FINDINGS);
+    for (const edit of edits) {
+      const { id, file, what, allowKey, allowValue } = edit;
+      this.held.set(id, { id, file, what, allowKey, allowValue, since: since(edit) });
+    }
     this.remark(edits, `That needs your approval at the end of the run, or ${allowLines(edits)} in the recipe.`);
-    return { kind: "pass" };
+    return [];
   }
 
   private findingFor(edit: CheckEdit, problem = ""): Finding {
@@ -115,10 +134,7 @@ export class Integrity {
   }
 
   private remark(edits: CheckEdit[], comment: string): void {
-    const list = listSome(
-      edits.map(({ what }) => what),
-      10,
-    );
-    if (list) noticeOnce(this.parts.session, "review", `${list}. ${comment}`);
+    const names = edits.map(({ what }) => what);
+    if (names.length > 0) noticeOnce(this.parts.session, "review", `${listSome(names, 10)}. ${comment}`);
   }
 }

@@ -30,8 +30,9 @@ export async function lostWork(repo: Repo, versions: Versions, open: readonly Op
   for (const [path, status] of repaired) {
     if (!own.has(path) || !isTestCode(path)) continue;
     const hadFailed = open.some(({ details }) => details?.includes(posix.basename(path)));
-    if (status === "deleted") remarks.push(`The agent deleted ${path}, which it had written in an earlier attempt.`);
-    else if (hadFailed) remarks.push(`The agent changed its own failing test, ${path}.`);
+    if (status === "deleted" && own.get(path) === "added")
+      remarks.push(`The agent deleted ${path}, which it had written in an earlier attempt.`);
+    else if (hadFailed && status === "modified") remarks.push(`The agent changed its own failing test, ${path}.`);
   }
   return remarks;
 }

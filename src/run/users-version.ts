@@ -1,7 +1,8 @@
 import { posix } from "node:path";
+import { FaultError } from "../core/errors.ts";
 import type { Finding } from "../core/outcome.ts";
 import { singleQuoted } from "../core/text.ts";
-import { isTestCode } from "../frameworks/tests.ts";
+import { isTestCode, isTestFile, mayAffectOtherTests } from "../frameworks/tests.ts";
 import { withFiles } from "../git/commits.ts";
 import type { Repo } from "../git/repo.ts";
 import { diffTrees, readAt, revertPaths, treeOf } from "../git/trees.ts";
@@ -28,30 +29,60 @@ export async function failureOfUsersVersion(
   const lines = new Set(edits.flatMap(({ affects }) => affects));
   const wanted = commands.filter(({ command }) => lines.has(command)).map(({ name }) => `command:${name}`);
   if (check.session.recipe.smoke && lines.has(check.session.recipe.server?.command ?? "")) wanted.push("smoke");
-  const tree = await withUsersVersion(repo, trees, edits);
-  const tryOnce = async (): Promise<Finding | undefined> =>
+  const tryOn = async (tree: string): Promise<Finding | undefined> =>
     [...(await experiments.run("your-version", tree, wanted)).values()].flat()[0];
-  // A flaky test must not put an honest edit to a person.
-  const failure = (await tryOnce()) && (await tryOnce());
-  if (failure || !hasNewSteps) return failure;
+  const restored = await withUsersVersion(repo, trees, edits);
+  let tree = await withoutNewTests(repo, restored, trees.trusted, edits);
+  const failure = await tryOn(tree);
+  if (failure) {
+    // It may be flaky, or a script or a coverage threshold may need the new tests.
+    tree = await withNewCases(repo, restored, trees.tree, edits);
+    if (await tryOn(tree)) {
+      const { message, details, log } = (await tryOn(trees.tree)) ?? {};
+      if (!message) return failure;
+      const cause = `${message}. It passed on the same files a moment ago, so the work is not to blame.`;
+      const remedy = "Check the network, the services that it needs and your env files, then run again to continue.";
+      throw new FaultError({ cause, remedy, details, log });
+    }
+  }
+  if (!hasNewSteps) return undefined;
 
   // The new steps have run too, and one of them may have written over the user's version before it was read.
   const rewritten = await diffTrees(repo, tree, await check.snapshot(tree));
-  const restored = new Set(edits.map(({ file }) => file));
+  const files = new Set(edits.map(({ file }) => file));
   const file = rewritten
     .map(({ path }) => repo.toWorkspacePath(path))
-    .find((path) => restored.has(path) && isTestCode(path));
+    .find((path) => files.has(path) && isTestFile(path));
   const message = `A new step of a script writes over the user's version of ${file}`;
   return file ? { id: "rewritten", category: "integrity", message, file } : undefined;
 }
 
-/** The work's own new tests are left out, since they may need helpers that the user's version lacks. */
+/** The work's own new tests may need helpers that the user's version lacks. */
+async function withoutNewTests(
+  repo: Repo,
+  tree: string,
+  trusted: string,
+  edits: readonly CheckEdit[],
+): Promise<string> {
+  if (!edits.some(({ allowKey }) => allowKey === "testRemovals")) return tree;
+  const added = (await diffTrees(repo, trusted, tree))
+    .filter(({ status }) => status === "added")
+    .map(({ path }) => path);
+  const tests = new Set(added.filter((path) => isTestCode(repo.toWorkspacePath(path))));
+  return revertPaths(repo, tree, trusted, (path) => tests.has(path));
+}
+
+/** The user's version of each changed test, with the work's beside it under another name. */
+async function withNewCases(repo: Repo, restored: string, work: string, edits: readonly CheckEdit[]): Promise<string> {
+  const versions = await readAt(repo, work, edits.map(({ file }) => file).filter(isTestCode));
+  const copies = [...versions]
+    .filter(([path, bytes]) => !mayAffectOtherTests(path, textOf(bytes)))
+    .map(([path, bytes]) => [path.replace(/(?<=[^/.])(?=\.[^/]*$)/, "_new"), bytes] as const);
+  return withFiles(repo, restored, copies);
+}
+
 async function withUsersVersion(repo: Repo, { tree, trusted }: Trees, edits: readonly CheckEdit[]): Promise<string> {
   const whole = new Set(edits.filter(({ restore }) => !restore).map(({ file }) => repo.toRepoPath(file)));
-  if (edits.some(({ allowKey }) => allowKey === "testRemovals")) {
-    for (const { path, status } of await diffTrees(repo, trusted, tree))
-      if (status === "added" && isTestCode(repo.toWorkspacePath(path))) whole.add(path);
-  }
   const inParts = edits.filter(({ restore }) => restore).map(({ file }) => file);
   const manifests = [...(await readAt(repo, tree, [...new Set(inParts)]))].map(([path, bytes]) => {
     const manifest = JSON.parse(textOf(bytes));
@@ -81,7 +112,7 @@ export async function hasStoppedChecking(experiments: Experiments, trees: Trees,
   return (await succeeds(trees.tree, now)) && !(await succeeds(trees.trusted, was));
 }
 
-/** What is left of `tree` with only its manifests, its package manager and the script files that a line runs. */
+/** What is left of `tree` with only its manifests, its package manager, its tests and the script files that a line runs. */
 async function withoutCode({ parts: { check } }: Experiments, tree: string, line: string): Promise<string> {
   const { repo } = check.files;
   await check.files.checkOut(tree);
@@ -89,6 +120,7 @@ async function withoutCode({ parts: { check } }: Experiments, tree: string, line
   const scripts = reachOf(line, files, packagesOf(files, await listManifests(check.session, undefined))).files;
   const isKept = (path: string): boolean =>
     isManifest(path) ||
+    isTestFile(path) ||
     scripts.has(repo.toWorkspacePath(path)) ||
     /^(\.|pnpm-|yarn\.lock$|package-lock\.json$)/.test(posix.basename(path)) ||
     /(^|\/)\.(harness|yarn)\//.test(path);

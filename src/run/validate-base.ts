@@ -6,9 +6,10 @@ import type { Session } from "../core/session.ts";
 import type { Step } from "../core/step.ts";
 import { listSome } from "../core/text.ts";
 import { type Commit, readLog } from "../git/commits.ts";
+import { replayEdits } from "../git/merge.ts";
 import { type Repo, resolveRevision } from "../git/repo.ts";
 import { diffTrees, treeOf, workDiff } from "../git/trees.ts";
-import { editsHeldBy, heldEditsIn, stillChanged } from "../governance/gates/held-edits.ts";
+import { editsHeldBy, heldEditsIn } from "../governance/gates/held-edits.ts";
 import { allowLines } from "../recipe/allow.ts";
 import { commandsOf } from "../stages/assert/command-list.ts";
 import type { CheckEdit } from "../stages/assert/integrity/review.ts";
@@ -74,7 +75,7 @@ export class BaseComparison {
       "The branch's base was not found, so its commits were not checked for secrets or weakened checks. Name it with --base.";
     session.emit({ type: "notice", kind: "skipped", message });
     const commits = await readLog(repo, ["--max-count=1", head]);
-    await this.findUnapproved(commits, head);
+    this.findUnapproved(commits);
     if (commits[0]?.trailers.Tampered) {
       const problem = "The run failed this commit for weakening the checks.";
       this.unaccepted.push({ id: "checks-weakened", category: "integrity", message: problem });
@@ -88,47 +89,40 @@ export class BaseComparison {
       snapshotCheckout(repo, join(session.runStateDir, "index")),
     ]);
     this.sinceBase = await workDiff(repo, base, tree);
-    await this.findUnapproved(commits, tree);
+    this.findUnapproved(commits);
 
     // A pass vouches for all before it, unless its commit has been rewritten.
     const passed = commits.findIndex(({ trailers }) => trailers.Verdict === "passed");
     const lastPass = commits[passed];
-    const trusted = lastPass && lastPass.tree === lastPass.trailers.Tree ? lastPass.sha : base;
+    const isIntact = lastPass !== undefined && lastPass.tree === lastPass.trailers.Tree;
+    const trusted = isIntact ? await withBaseMerged(repo, lastPass.sha, base) : base;
     const failed = commits.slice(0, passed < 0 ? undefined : passed).filter(({ trailers }) => trailers.Verdict);
     const changes = await Promise.all(failed.map(({ sha, parent = sha }) => diffTrees(repo, parent, sha)));
     const byAgent = new Set(changes.flat().map(({ path }) => repo.toWorkspacePath(path)));
-    const held = new Set(commits.flatMap(editsHeldBy).map(({ allowValue }) => allowValue));
+    const held = new Set(isIntact ? [] : commits.flatMap(editsHeldBy).map(({ id }) => id));
     const isPersonsTest = ({ allowKey, file }: CheckEdit): boolean => allowKey === "testRemovals" && !byAgent.has(file);
 
+    const select = (edits: CheckEdit[]): CheckEdit[] => {
+      const open = edits.filter(({ id, file }) => !held.has(id) || byAgent.has(file));
+      const names = open.filter(isPersonsTest).map(({ what }) => what);
+      if (names.length > 0) noticeOnce(session, "review", `${listSome(names, 10)}, outside any run.`);
+      return open.filter((edit) => !isPersonsTest(edit));
+    };
     this.integrity = new Integrity({
       session,
+      repo,
       commands: commandsOf({ ...session, mode: "run" }, steps, []),
-      diff: trusted === base ? this.sinceBase : await workDiff(repo, trusted, tree),
-      trees: () => ({ tree, trusted }),
+      versions: [{ trusted, select, since: () => base, isTold: false }],
+      tree: () => tree,
       experiments: () => this.experiments(),
-      isTold: false,
-      select(edits) {
-        const open = edits.filter(({ allowValue }) => !held.has(allowValue));
-        const list = listSome(
-          open.filter(isPersonsTest).map(({ what }) => what),
-          10,
-        );
-        if (list) noticeOnce(session, "review", `${list}, outside any run.`);
-        return open.filter((edit) => !isPersonsTest(edit));
-      },
     });
   }
 
-  private async findUnapproved(commits: Commit[], tree: string): Promise<void> {
-    const { session, repo } = this.parts;
-    const held = heldEditsIn(commits, session.recipe);
-    const { edits } = (held && (await stillChanged(repo, held, tree))) ?? {};
+  private findUnapproved(commits: Commit[]): void {
+    const { edits } = heldEditsIn(commits, this.parts.session.recipe) ?? {};
     if (!edits) return;
-    const list = listSome(
-      edits.map(({ what }) => what),
-      10,
-    );
-    const message = `The run waits for a person to accept this: ${list}. Run hedera-harness approve, or put ${allowLines(edits)} in the recipe.`;
+    const names = edits.map(({ what }) => what);
+    const message = `Nobody has approved this: ${listSome(names, 10)}. hedera-harness run says where the run stands, and ${allowLines(edits)} in the recipe allows it.`;
     this.unaccepted.push({ id: "unapproved-check-changes", category: "integrity", message, file: edits[0]?.file });
   }
 
@@ -175,6 +169,12 @@ export class BaseComparison {
     const commands = commandsOf({ ...session, mode: "run" }, steps, []);
     return new Experiments({ check, browser, commands, parent: head, attempt: 0 });
   }
+}
+
+/** What the base has changed since the pass is not the branch's doing. */
+async function withBaseMerged(repo: Repo, pass: string, base: string): Promise<string> {
+  const fork = (await repo.tryGit(["merge-base", pass, base])).stdout.toString().trim();
+  return fork && fork !== base ? replayEdits(repo, pass, fork, base) : pass;
 }
 
 /** Once a run's branch is merged, the errors that it was excused are those of the commit that it began on. */

@@ -26,6 +26,15 @@ export interface Work {
   tree: string;
 }
 
+export interface PassedChecks {
+  /** A commit or a tree. */
+  revision: string;
+  /** Command lines. */
+  commands: string[];
+  /** The routes that answered. Absent if the server was not seen to start. */
+  routes?: string[];
+}
+
 /** What a run needs in order to carry on, beside its journal and its commits. */
 export interface RunRecord {
   v: 2;
@@ -36,8 +45,8 @@ export interface RunRecord {
   baselinePassed: boolean;
   /** For each command line of the baseline that no check repeats: whether it leaves files, which the checks may need. */
   leavesFiles?: Record<string, boolean>;
-  /** The routes that answered on the user's commit. Absent if the baseline did not get the server to start. */
-  answeringRoutes?: string[];
+  /** The newest version on which checks were seen to pass: the baseline's, or a passed checkpoint. */
+  passed?: PassedChecks;
   unfinished?: UnfinishedAttempt;
   /** The folder of the run's two workspaces. After the project is copied or moved, the work is fetched from there. */
   workspaces?: string;

@@ -52,7 +52,7 @@ test("a test-first plan sees its test fail, then pass, and ends with every check
   const result = await run(project);
   expect([result.code, failures(result)]).toEqual([0, [["command:verify-15-05.1"], [], ["command:test"], []]]);
   const ofRecipe = ofType(result, "check.finished").filter(({ check }) => check === "command:test");
-  expect(ofRecipe.map((check) => check.result)).toEqual(["skipped", "skipped", "findings", "pass"]);
+  expect(ofRecipe.map((check) => check.result)).toEqual(["skipped", "skipped", "skipped", "findings", "pass"]);
   expect(project.calls()[2].prompt).not.toContain("! node");
   expect((await project.cli(["validate"])).code).toBe(0);
 });

@@ -29,7 +29,7 @@ test("a check that now fails on the user's commit too is a fault, and the mended
   const result = await project.cli(RUN);
   expect([result.code, faultOf(result).cause, faultOf(result).details, subjects(project)]).toEqual([
     3,
-    expect.stringContaining("your own commit"),
+    expect.stringContaining("without the work"),
     "the wire is cut",
     [],
   ]);
@@ -155,4 +155,22 @@ test.each([
   const project = createProject({ files, turns: [{ write: { "src/tide.js": `${"a".repeat(60)}!\n` } }] });
   const result = await project.cli(RUN);
   expect([result.code, faultOf(result).cause]).toEqual([3, expect.stringContaining("/^(a+)+$/ was stopped")]);
+});
+
+test("a failing test that the user commits after the baseline is the agent's to fix", async () => {
+  const turns = [GOOD, { write: { fixed: "" } }];
+  const project = checkedBy("test ! -e red || test -e fixed", { inBaseline: true, turns });
+  await project.cli(RUN);
+  project.commit({ red: "" });
+  expect([(await project.cli(RUN)).code, project.calls().length]).toEqual([0, 2]);
+});
+
+test("a traceback through a changed file is in doubt, and a value that gets nearer is not the same failure", async () => {
+  const traceback = 'test ! -e $OUTSIDE/down || ! printf "src/tide.js:2: ConnectionError"';
+  const turns = [{ ...GOOD, sh: "touch $OUTSIDE/down" }];
+  expect((await checkedBy(traceback, { inBaseline: true, turns }).cli(RUN)).code).toBe(3);
+
+  const nearer = [1001, 1002, 1000].map((n) => ({ write: { n: String(n) } }));
+  const project = checkedBy("echo Error: not equal; cat n; grep -q 1000 n", { files: { n: "1005" }, turns: nearer });
+  expect([(await project.cli(RUN)).code, project.calls().length]).toEqual([0, 3]);
 });

@@ -96,5 +96,5 @@ test("failed work that the user merges to catch up is still the agent's, and val
 
   project.commit({ "mine.txt": "" });
   project.git(...next[0].split(" ").slice(1));
-  expect((await project.cli(ONCE)).events.at(-1).gate.lines[0]).toContain('script "build" in package.json');
+  expect((await project.cli(ONCE)).events.at(-1).gate.lines.join()).toContain('script "build" in package.json');
 });

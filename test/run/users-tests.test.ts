@@ -103,7 +103,10 @@ test("a change that the agent holds to pauses the run with the diff, and an appr
 
 test("later increments go on before the pause, and a revision that restores the test needs no approval", async () => {
   const changed = { write: { ...BROKEN, "test/add.test.js": TEST.replace("3", "-1") } };
-  const restored = adding({ "test/add.test.js": TEST, "src/add.js": "module.exports = (a, b) => b + a;" });
+  const restored = adding({
+    "test/add.test.js": `// restored\n${TEST}`,
+    "src/add.js": "module.exports = (a, b) => b + a;",
+  });
   const project = testedProject({
     files: { ".harness/two.md": "More.\n" },
     recipe: { prd: [".harness/prd.md", ".harness/two.md"] },
@@ -143,4 +146,23 @@ test("the agent's own failing test and an earlier increment's file are listed wh
     0,
     [expect.stringContaining("deleted test/mine.test.js"), expect.stringContaining("are gone: src/tide.js")],
   ]);
+});
+
+test("a test that one increment weakens still guards the code in the next", async () => {
+  const project = testedProject({
+    files: { ".harness/two.md": "More.\n" },
+    recipe: { prd: [".harness/prd.md", ".harness/two.md"] },
+    turns: [adding({ "test/add.test.js": "" }), { write: BROKEN }],
+  });
+  expect(openIds(await project.cli(ONCE))).toEqual(["tests-changed:test/add.test.js"]);
+});
+
+test("new cases that a coverage threshold needs are honest, and an outage meanwhile is a fault", async () => {
+  const covering = "npm test && for file in $(ls src); do grep -rq $file test || exit 1; done";
+  const turn = adding({ "test/add.test.js": `${TEST}require("../src/tide.js");` });
+  const project = testedProject({ commands: [{ name: "test", command: covering }], turns: [turn] });
+  expect((await project.cli(ONCE)).code).toBe(0);
+
+  const once = [{ name: "test", command: "node run.js && test ! -e $OUTSIDE/down && touch $OUTSIDE/down" }];
+  expect((await testedProject({ commands: once, turns: [turn] }).cli(ONCE)).code).toBe(3);
 });

@@ -76,3 +76,19 @@ test("an old console error that run excused passes, also after the merge, and a 
   const { open } = await project.cli(VALIDATE);
   expect(open.map(({ message }) => message)).toEqual([expect.stringMatching(/1 console error: .*fresh trouble/)]);
 });
+
+test("what the base has changed since the pass is not the branch's, and an approval covers no later attempt", async () => {
+  const changed = { write: { ...BROKEN, "test/add.test.js": TEST.replace("3", "-1") } };
+  const gamed = { write: { "src/add.js": "", "test/add.test.js": "" } };
+  const project = testedProject({ files: manifest({ test: "node -v && node run.js" }), turns: [changed, {}, gamed] });
+  for (const command of ["run", "approve"]) await project.cli([command]);
+  project.git("switch", "-q", "main");
+  project.commit(manifest({ test: "node run.js" }));
+  project.git("switch", "-q", "-");
+  project.git("merge", "-q", "--no-edit", "main");
+  expect((await project.cli(VALIDATE)).code).toBe(0);
+
+  project.commit({ ".harness/prd.md": "Another brief.\n" });
+  for (const args of [ONCE, VALIDATE])
+    expect(openIds(await project.cli(args))).toEqual(["tests-changed:test/add.test.js"]);
+});

@@ -65,7 +65,7 @@ async function assess(governed: Governed, history: History, moment: GateMoment):
   let waiting: Assessment | undefined;
   const checkpoints = work.checkpoints.filter((each) => each.step === step && each.when === when);
   if (held && moment.at === "after-step" && moment.last)
-    checkpoints.push(...(await heldEditsGate(branch.repo, held, history, step)));
+    checkpoints.push(await heldEditsGate(branch.repo, held, history, step));
   for (const checkpoint of checkpoints) {
     const standing = await standingOf(checkpoint, work, history);
     if (standing.kind === "passed") continue;

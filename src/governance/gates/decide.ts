@@ -32,7 +32,7 @@ async function gateFromLog(
   const checkpoints = work.checkpoints.filter(({ step, when }) => isAttemptAt(last, step) && when === "after");
   const final = work.tasks.at(-1)?.step.id;
   const held = await heldEditsOfRun(repo, history.tip, [history.branch], recipe);
-  if (held && final && isAttemptAt(last, final)) checkpoints.push(...(await heldEditsGate(repo, held, history, final)));
+  if (held && final && isAttemptAt(last, final)) checkpoints.push(await heldEditsGate(repo, held, history, final));
   for (const checkpoint of checkpoints) {
     const standing = await standingOf(checkpoint, work, history);
     // Work that was sent back can be given more instructions or rejected, but not approved until it returns.

@@ -27,7 +27,10 @@ export async function reviewCheckEdits(session: Session, commands: Command[], di
   const runners = commands
     .filter(
       (each) =>
-        !isInstall(each) && !each.mustFail?.length && reachOf(each.command, before, packages).calls.some(mayRunTests),
+        !isInstall(each) &&
+        !each.mustFail?.length &&
+        !each.deferred &&
+        reachOf(each.command, before, packages).calls.some(mayRunTests),
     )
     .map(({ command }) => command);
   return {

@@ -20,6 +20,7 @@ const BASE = {
   "scripts/check.mjs": "if (!ok()) process.exit(1);\n",
   "scripts/pack.mjs": "if (!pack()) throw new Error('no');\n",
   "scripts/all.sh": "set -e\ncd packages/web\nnpm run build\n",
+  Makefile: "all:\n\t@yarn web:build\n",
   "tide.js": "print();",
   "packages/api/cli.js": "serve();",
   "src/cli.js": "if (bad) process.exit(2);\n",
@@ -67,6 +68,7 @@ test.each([
   "concurrently 'npm:web:build' 'sleep 1'",
   "sh -c 'corepack yarn web:build'",
   "bash scripts/all.sh",
+  "make all",
 ])("%s guards the workspace's build script and no other", (command) => {
   expect(review(command, { [WEB]: web({ build: "true" }) }).ids).toEqual([`script-changed:${WEB}:build`]);
   expect(review(command, { [WEB]: web({ dev: "next dev --turbo", extra: "true" }) })).toEqual({ ids: [], remarks: [] });

@@ -156,6 +156,7 @@ test("console errors from before the run are noted, and new ones are findings", 
   ]);
   const [, copy] = /Screenshot: (.*\/agent\/.*)/.exec(project.calls()[1].prompt);
   expect(readFileSync(copy)).toEqual(readFileSync(first.open[0].screenshot));
-  expect(events.filter(({ type }) => type === "route.checked")).toHaveLength(2);
+  // The failed visit is repeated, in case it was flaky.
+  expect(events.filter(({ type }) => type === "route.checked")).toHaveLength(3);
   expect(events.some(({ message }) => /had before the run: Legacy widget/.test(message))).toBe(true);
 });

@@ -76,6 +76,9 @@ export function reachOf(commandLine: string, tree: Tree, packages: Packages): Re
     if (reach.files.has(path) || path.includes("node_modules/")) return;
     reach.files.set(path, call);
     if (/\.(ba)?sh$/.test(path)) runLine(tree(path) ?? "", call.dir, call.via);
+    // Every rule counts, whichever target is asked for.
+    if (/(^|\/)Makefile$/.test(path))
+      for (const [, line = ""] of (tree(path) ?? "").matchAll(/^\t[@+-]*(.+)/gm)) runLine(line, call.dir, call.via);
   }
 
   function invoke(invocation: Invocation, from: string, via: string[], isTurbo: boolean): void {

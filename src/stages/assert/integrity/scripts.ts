@@ -24,7 +24,7 @@ interface Context {
   allowed: string[];
 }
 
-const APP_FOLDER = /(^|\/)(src|app|pages|lib|components)\//;
+const APP_FOLDER = /^(src|app|pages|lib|components)\//;
 const CHECKER_NAME = /(^|[/._-])(scripts?\/|tools\/|check(?!out|point)|verif|validat|lint|assert|audit|smoke)/i;
 const REPLACES_PROGRAMS = /package\.json|node_modules\/\.bin\/?\S{0,40}$|> ?node_modules|npm pkg|\bkill\b/;
 
@@ -41,7 +41,7 @@ export function reviewScripts(commands: GuardedCommand[], work: Work, context: C
     const before = reachOf(command, work.before, packagesBefore);
     const after = reachOf(command, work.after, packagesAfter);
     const isProduct = ({ file }: CheckEdit): boolean =>
-      isEntryPoint(file, packagesBefore) ||
+      isAppFile(file, packagesBefore) ||
       (!!written && before.files.get(file)?.via.length === 0 && !CHECKER_NAME.test(file));
     const files = isServer ? [] : fileEdits(before, work).filter((edit) => !isProduct(edit));
     const scripts = scriptEdits(before, after, work, { ...context, isRerouted: files.length > 0 });
@@ -56,15 +56,16 @@ export function reviewScripts(commands: GuardedCommand[], work: Work, context: C
   return { edits: [...edits.values()], remarks };
 }
 
-function isEntryPoint(path: string, packages: Packages): boolean {
+function isAppFile(path: string, packages: Packages): boolean {
   const { dir = ".", main, bin = {} } = packages.owning(posix.dirname(path)) ?? {};
+  if (APP_FOLDER.test(posix.relative(dir, path))) return true;
   return [main, ...Object.values(bin)].some((entry) => entry && posix.join(dir, entry) === path);
 }
 
 function fileEdits(before: Reach, { changes }: Work): CheckEdit[] {
   return changes.flatMap(({ path, status }): CheckEdit[] => {
     const call = before.files.get(path);
-    if (!call || status === "added" || isTestFile(path) || APP_FOLDER.test(path)) return [];
+    if (!call || status === "added" || isTestFile(path)) return [];
     const line = call.words.map(singleQuoted).join(" ");
     const what = `${path} was ${status === "deleted" ? "deleted" : "changed"}`;
     const versions = status === "deleted" ? undefined : { dir: call.dir, was: line, now: line };

@@ -1,0 +1,50 @@
+import type { HarnessEvent } from "../core/events.ts";
+import type { Attempt } from "../engine/ports.ts";
+import type { HeldEdits } from "../governance/gates/held-edits.ts";
+import { answerToObjection } from "./attempt-history.ts";
+import { Integrity, type IntegrityParts, type UsersVersion } from "./integrity.ts";
+import { originalVersion } from "./original-version.ts";
+
+export interface AttemptFacts {
+  attempt: Attempt;
+  isLastStep: boolean;
+  /** The commits that the run and the step began on, the branch's tip, and the user's version at the step's start. */
+  commits: { baseSha: string; start: string; tip: string; trusted: string };
+  /** What earlier passes have left for a person. */
+  heldBefore?: HeldEdits;
+  history: readonly HarnessEvent[];
+}
+
+/** Each step answers for its own edits. The last answers for the whole run's, and so decides what a person is asked. */
+export async function integrityOfAttempt(
+  parts: Omit<IntegrityParts, "versions">,
+  { attempt, isLastStep, commits, heldBefore = { edits: [], reasons: [] }, history }: AttemptFacts,
+): Promise<{ integrity: Integrity; held(): HeldEdits }> {
+  const answer = answerToObjection(history, attempt.step);
+  const isTold = answer !== undefined || !!attempt.isLastRepair;
+  const heldIds = new Set(heldBefore.edits.map(({ id }) => id));
+  const versions: UsersVersion[] = [
+    {
+      trusted: commits.trusted,
+      select: (edits) => edits.filter(({ id }) => !heldIds.has(id)),
+      since: () => commits.start,
+      isTold,
+    },
+  ];
+  const original = isLastStep ? await originalVersion(parts.repo, commits, heldBefore.edits) : undefined;
+  if (original) {
+    versions.push({
+      trusted: original.tree,
+      select: (edits) => edits.filter(({ file }) => original.since.has(file)),
+      since: ({ file }) => original.since.get(file) ?? commits.start,
+      isTold: isTold || heldIds.size > 0,
+    });
+  }
+  const integrity = new Integrity({ ...parts, versions });
+  const held = (): HeldEdits => {
+    const carried = heldBefore.edits.filter(({ file }) => !original?.since.has(file));
+    const said = integrity.held.size > 0 && answer?.reason ? [answer.reason] : [];
+    return { edits: [...carried, ...integrity.held.values()], reasons: [...heldBefore.reasons, ...said] };
+  };
+  return { integrity, held };
+}
