@@ -4,6 +4,7 @@ import { FaultError } from "../core/errors.ts";
 import type { Session } from "../core/session.ts";
 import type { BrowserHost } from "./browser-host.ts";
 import { browserLost } from "./chromium.ts";
+import { isLoopback, portOf } from "./port.ts";
 import { type BootFailure, type RunningServer, startServer } from "./server.ts";
 
 export interface RunningApp extends Omit<RunningServer, "stop"> {
@@ -27,19 +28,27 @@ export function createAppHost(
   let stopping = new AbortController();
   let server: ReturnType<typeof startServer> | undefined;
 
+  const isService = (url: URL): boolean =>
+    isLoopback(url) && !!session.helpers?.services.some(({ port }) => port === portOf(url));
+
   async function open(): ReturnType<AppHost["open"]> {
     if (!session.recipe.server) {
       const remedy = "Name a smoke file under validators.playwright in the recipe.";
       throw new FaultError({ cause: "The recipe does not say how to start the app.", remedy });
     }
     const signal = AbortSignal.any([session.signal, stopping.signal]);
-    server ??= startServer(session, session.recipe.server, { env: chain?.serverEnv ?? {}, onSparePort, signal });
+    const { server: app } = session.recipe;
+    const start = async (): ReturnType<typeof startServer> =>
+      (await session.helpers?.start(session)) ??
+      startServer(session, app, { env: chain?.serverEnv ?? {}, onSparePort, signal });
+    server ??= start();
     const [running, chromium] = await Promise.all([server, browser.launch()]);
     if ("result" in running) return running;
     const localStorage = Object.entries(chain?.localStorage ?? {}).map(([name, value]) => ({ name, value }));
     const seeded = { cookies: [], origins: [{ origin: running.url, localStorage }] };
     return {
       ...running,
+      owns: async (address) => isService(new URL(address)) || running.owns(address),
       newContext: ({ signer = true } = {}) =>
         chromium
           .newContext({

@@ -18,6 +18,9 @@ export interface BootFailure {
   log: string;
   /** The app's port, if another process had it. The server did not say that this was the cause. */
   heldPort?: number;
+  /** Present if it was a service that failed. */
+  problem?: string;
+  command?: string;
 }
 
 export interface RunningServer {

@@ -1,8 +1,24 @@
-import type { Supervisor } from "../process/types.ts";
+import type { ProcessResult, Supervisor } from "../process/types.ts";
 import type { Recipe } from "../recipe/types.ts";
 import type { Emit, Mode } from "./events.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** A service that did not get ready. `problem` is a sentence that starts in lower case. */
+export interface HelperFailure {
+  command: string;
+  problem: string;
+  result: ProcessResult;
+  log: string;
+}
+
+/** The recipe's `services`. */
+export interface HelperServers {
+  services: readonly { name: string; command: string; port: number }[];
+  /** Starts, in the session's folder, those that are not running there. */
+  start(session: Session): Promise<HelperFailure | undefined>;
+  stop(): Promise<void>;
+}
 
 /** What every stage of one invocation shares. */
 export interface Session {
@@ -21,6 +37,7 @@ export interface Session {
   /** The caller's environment, secrets included. Children get theirs from the supervisor. */
   env: Environment;
   supervisor: Supervisor;
+  helpers?: HelperServers;
   emit: Emit;
   signal: AbortSignal;
   /**

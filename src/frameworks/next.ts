@@ -43,6 +43,7 @@ export async function findNextShortcuts(recipe: Recipe, workspace: string): Prom
     live &&
     recipe.smoke &&
     !recipe.chain &&
+    recipe.services.length === 0 &&
     /^next( dev)?$/.test(bodyOf(live.command)) &&
     Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY) >= MEMORY_FOR_DEV_SERVER;
   return { build, folder, typeCheck: checksTypes ? undefined : typeCheck, devServer: previews ? live : undefined };

@@ -16,6 +16,7 @@ import { governanceConfig } from "./schema/governance.ts";
 import { skillKeys } from "./schema/skills.ts";
 import type { Spec } from "./schema/spec.ts";
 import { staticFile } from "./schema/static.ts";
+import { servicesOf } from "./services.ts";
 import { readSpecFile, type SpecFile } from "./spec-file.ts";
 import { joinStaticChecks } from "./static-checks.ts";
 import type { Command, Recipe } from "./types.ts";
@@ -88,6 +89,7 @@ async function assemble(file: SpecFile, spec: Spec, files: NamedFiles, path: str
     ...app,
     allow: spec.allow,
     workspace: spec.workspace,
+    ...servicesOf(file, spec),
     project,
     forbiddenWorkspaces: spec.constraints.forbiddenWorkspaces,
     forbiddenCommands: [...new Set([...forbiddenCommands, ...(listed?.forbiddenCommands ?? [])])],

@@ -2,6 +2,7 @@ import type { Step } from "../core/step.ts";
 import type { ChainConfig } from "./schema/chain.ts";
 import type { GovernanceConfig } from "./schema/governance.ts";
 import type { JourneyStep } from "./schema/journey.ts";
+import type { Service } from "./schema/services.ts";
 import type { SkillsConfig } from "./schema/skills.ts";
 
 export const AGENT_NAMES = ["claude", "cursor", "codex"] as const;
@@ -135,6 +136,9 @@ export interface Recipe {
   allow: { scriptChanges: string[]; testRemovals: string[] };
   /** What the workspaces get beyond the commit: ignored files by pattern, and secret variables for the agent. */
   workspace: { include: string[]; agentEnv: string[] };
+  /** Values may hold the address of a service, which is known only once it has a port. */
+  env: Record<string, string>;
+  services: Service[];
   project: Project;
   forbiddenWorkspaces: string[];
   /** From the recipe and the commands file. */

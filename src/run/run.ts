@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { withHelperServers } from "../browser/helper-servers.ts";
 import { FaultError, Refusal } from "../core/errors.ts";
 import type { HarnessEvent } from "../core/events.ts";
 import type { Step } from "../core/step.ts";
@@ -118,8 +119,8 @@ async function runChosen(invocation: Invocation, { recipe, record, from, setup }
     const governance = await openGovernance(session, { branch, baseBranch, ask: options.ask });
     const userFiles = await listUserFiles(checkoutOf(repo), recipe, await branch.tip());
     const parts = { session, repo, slot: slot.folder, branch: branch.name, userFiles };
-    const agent = new AgentWorkspace(parts);
-    const check = new CheckWorkspace(parts, agent.files.root);
+    const agent = new AgentWorkspace({ ...parts, session: await withHelperServers(session) });
+    const check = new CheckWorkspace({ ...parts, session: await withHelperServers(session) }, agent.files.root);
     announce(governance.steps, agent.session.workspace);
     await invocation.starting.release();
     const { abort } = stream;

@@ -1,5 +1,6 @@
 import { realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
+import { withHelperServers } from "../browser/helper-servers.ts";
 import { operatorSecretNames } from "../chain/secret-names.ts";
 import type { Mode } from "../core/events.ts";
 import type { Session } from "../core/session.ts";
@@ -57,7 +58,7 @@ export async function openLightSession(request: Target & Observed & { mode: Mode
   await Promise.all([runDir, runStateDir].map((folder) => rm(folder, { recursive: true, force: true, maxRetries: 3 })));
   await ignoreFolder(workspace, "runs");
   const parts = { mode, recipe, workspace, runDir, stateDir, runStateDir, env, record: () => {} };
-  const session = createSession(parts, stream);
+  const session = await withHelperServers(createSession(parts, stream));
   await learnEnvFiles(session, await findEnvFiles(session, repo));
   return { session, stream, repo };
 }

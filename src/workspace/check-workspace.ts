@@ -25,6 +25,7 @@ export class CheckWorkspace extends Workspace {
   async checkOut(tree: string, parent: string): Promise<void> {
     const { repo, userFiles } = this.parts;
     const { root } = this.files;
+    await this.session.helpers?.stop();
     await this.files.checkOut(tree);
     await this.readEntries(tree);
     await this.clean();

@@ -4,6 +4,7 @@ import { chainValidation } from "./chain.ts";
 import { command } from "./commands.ts";
 import { anyText, flag, list, milliseconds, numeric, path, positiveInteger, text, unquoteFlag } from "./fields.ts";
 import { governanceKeys } from "./governance.ts";
+import { serviceKeys } from "./services.ts";
 import { skillKeys } from "./skills.ts";
 import { paths, secretScan } from "./static.ts";
 
@@ -108,6 +109,7 @@ export const specFile = z.strictObject({
     .describe("Gives the checks a funded test account."),
   logging: z.unknown().optional().meta({ deprecated: true }),
   seed: z.unknown().optional().meta({ deprecated: true }),
+  ...serviceKeys.shape,
   ...skillKeys.shape,
   ...governanceKeys.shape,
 });

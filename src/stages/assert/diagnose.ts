@@ -36,11 +36,11 @@ const REMEDIES = new Map([
 export async function diagnose(
   session: Session,
   command: Command,
-  { result, log }: CommandFailure,
+  { result, log, command: line = command.command }: CommandFailure,
   diff: WorkDiff | undefined,
 ): Promise<{ excerpt: Excerpt; fault?: Fault }> {
   const [before, manifests] = await Promise.all([baseTree(session.workspace, diff), listManifests(session, diff)]);
-  const reach = reachOf(command.command, before, packagesOf(before, manifests));
+  const reach = reachOf(line, before, packagesOf(before, manifests));
   const dirs = [...[...reach.dirs].reverse(), ".", ...manifests.map((path) => posix.dirname(path))];
   const excerpt = errorExcerpt(result, (printed) => locate(session.workspace, dirs, printed));
   if (result.ok) return { excerpt };
@@ -53,7 +53,7 @@ export async function diagnose(
   });
   const needs = `The command "${command.name}" (${command.command}) needs`;
   const program = missingProgram(session, output, reach);
-  const calledDirectly = simpleCommands(command.command)?.some(([first]) => first === program);
+  const calledDirectly = simpleCommands(line)?.some(([first]) => first === program);
   const repairable = diff && !calledDirectly && (edits.removed || FROM_A_DEPENDENCY.test(program ?? ""));
   if (program && !repairable) {
     const remedy = FROM_A_DEPENDENCY.test(program) ? "Install the project's dependencies" : `Put ${program} on PATH`;

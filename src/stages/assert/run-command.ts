@@ -23,6 +23,8 @@ export interface CommandOptions {
 export interface CommandFailure {
   /** Completes "The command …". */
   problem: string;
+  /** What failed, if that was a service and not the command itself. */
+  command?: string;
   result: ProcessResult;
   log: string;
 }
@@ -39,6 +41,8 @@ export async function runCommand(
   const installs = phase !== "deploy" && isInstall(command);
   const plan = installs ? await planInstall(session, command) : { line: command.command };
   if (!plan) return "up-to-date";
+  const unready = installs || precedesInstall(session, command) ? undefined : await session.helpers?.start(session);
+  if (unready) return { ...unready, problem: `could not run: ${unready.problem}` };
   const { line, ownScripts } = plan;
   const before = ownScripts === undefined ? [] : await ignoredPathsIn(session);
   if (installs) await recordInstall(session, command, false);
@@ -72,6 +76,13 @@ export async function runCommand(
   if (ownScripts !== undefined) await savePackageOutput(session, before, ownScripts);
   if (installs) await recordInstall(session, command, true);
   return "passed";
+}
+
+/** A service may need the project's packages. */
+function precedesInstall({ recipe }: Session, { command }: Command): boolean {
+  return [recipe.baseline, recipe.commands].some((list) =>
+    list.slice(0, Math.max(list.findIndex(isInstall), 0)).some((each) => each.command === command),
+  );
 }
 
 /** Plans are written for an agent's shell, which is bash. They also call a package's tool by its bare name. */

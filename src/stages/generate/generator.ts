@@ -20,6 +20,7 @@ import { noticeOnce } from "../assert/notice.ts";
 import { writeContextFiles } from "./context-files.ts";
 import { outcomeOfTurn } from "./outcome.ts";
 import { generatorPrompt } from "./prompt.ts";
+import { describeServices } from "./services.ts";
 
 export interface GeneratorParts {
   workspace: AgentWorkspace;
@@ -66,6 +67,7 @@ export class Generator {
     const sections = [
       await generatorPrompt(context, { ...attempt, open }, hasWork),
       guard.instructions,
+      describeServices(session),
       attempt.guidance && `## From the person who reviews this work\n\n${attempt.guidance}`,
     ];
     // An error names a file in the check workspace, and an edit there would be lost.

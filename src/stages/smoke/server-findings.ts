@@ -19,7 +19,7 @@ export const isUnanswered = ({ id, message }: Finding): boolean =>
 /** A server that will not boot is judged like any failed command: a missing program is a fault, and the rest a finding. */
 export async function bootOutcome(session: Session, failure: BootFailure, diff?: WorkDiff): Promise<Outcome> {
   const { result, log, heldPort } = failure;
-  const { excerpt, fault } = await diagnoseServer(session, result, log, diff);
+  const { excerpt, fault } = await diagnoseServer(session, result, log, diff, failure.command);
   if (fault) return { kind: "fault", fault };
   const { command, timeoutMs } = session.recipe.server ?? {};
   const problem =
@@ -27,7 +27,10 @@ export async function bootOutcome(session: Session, failure: BootFailure, diff?:
       ? `exited with ${result.exitCode === null ? "a signal" : `code ${result.exitCode}`} before it answered`
       : `did not answer on a port of its own within ${timeoutMs} ms`;
   const aside = heldPort ? `, while another process held port ${heldPort}` : "";
-  const finding = gateFinding(`The app's server (${command}) ${problem}${aside}`, { ...excerpt, log });
+  const message = failure.problem
+    ? `The app could not start: ${failure.problem}`
+    : `The app's server (${command}) ${problem}${aside}`;
+  const finding = gateFinding(message, { ...excerpt, log });
   return { kind: "findings", findings: [finding], partial: true };
 }
 
@@ -45,7 +48,18 @@ export async function serverEvidence(session: Session, app: RunningApp, diff?: W
   return { ...excerpt, log: app.log };
 }
 
-function diagnoseServer(session: Session, result: ProcessResult, log: string, diff: WorkDiff | undefined) {
+function diagnoseServer(
+  session: Session,
+  result: ProcessResult,
+  log: string,
+  diff: WorkDiff | undefined,
+  service?: string,
+) {
   const { command = "", timeoutMs = 0 } = session.recipe.server ?? {};
-  return diagnose(session, { name: "server", command, timeoutMs }, { result, log, problem: "failed" }, diff);
+  return diagnose(
+    session,
+    { name: "server", command, timeoutMs },
+    { result, log, problem: "failed", command: service },
+    diff,
+  );
 }
