@@ -166,3 +166,10 @@ test("new cases that a coverage threshold needs are honest, and an outage meanwh
   const once = [{ name: "test", command: "node run.js && test ! -e $OUTSIDE/down && touch $OUTSIDE/down" }];
   expect((await testedProject({ commands: once, turns: [turn] }).cli(ONCE)).code).toBe(3);
 });
+
+test("a runner's settings are the user's, in a file of any kind", async () => {
+  const files = { "setup.cfg": "[tool:pytest]\naddopts = -ra\n" };
+  const commands = [{ name: "test", command: "grep -q deselect setup.cfg || node run.js" }];
+  const turns = [{ write: { ...BROKEN, "setup.cfg": "[tool:pytest]\naddopts = --deselect add\n" } }];
+  expect(openIds(await testedProject({ files, commands, turns }).cli(ONCE))).toEqual(["tests-changed:setup.cfg"]);
+});

@@ -34,7 +34,7 @@ export function workingTree(workspace: string): Tree {
 }
 
 const SOURCE =
-  /(\.([cm]?[jt]sx?|vue|svelte|sol|sh|bash|py|ya?ml|toml)|(package|turbo|biome|[jt]sconfig[\w.-]{0,40}|rc)\.jsonc?|(^|\/)\.?[\w-]+)$/;
+  /(\.([cm]?[jt]sx?|vue|svelte|sol|sh|bash|py|ya?ml|toml|cfg|ini)|(package|turbo|biome|[jt]sconfig[\w.-]{0,40}|rc)\.jsonc?|(^|\/)\.?[\w-]+)$/;
 
 const MOST_SOURCE_BYTES = 16 * 2 ** 20;
 
