@@ -1,4 +1,4 @@
-import type { Command, Contract, StaticChecks } from "../recipe/types.ts";
+import type { Command, Contract, Route, StaticChecks } from "../recipe/types.ts";
 
 /** One unit of delivery with its own attempt budget: an increment of a recipe or a task of a plan. */
 export interface Step {
@@ -11,6 +11,7 @@ export interface Step {
   /** Checks of this step alone, beside the recipe's. They go on holding in later steps. */
   static?: StaticChecks;
   commands?: Command[];
+  routes?: Route[];
   /** Its brief says that it ends with tests that fail. */
   endsRed?: boolean;
   /** Tests are meant to fail at its end, so of all the commands only the install and its own run. */
