@@ -1,53 +1,37 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { FileName, NamedFiles } from "./named-files.ts";
+import type { z } from "zod";
+import type { Step } from "../core/step.ts";
+import type { NamedFiles } from "./named-files.ts";
+import { routeOf } from "./routes.ts";
 import { smokeFile } from "./schema/smoke.ts";
 import type { Spec } from "./schema/spec.ts";
 import { listScripts } from "./scripts.ts";
 import { findBuild, findServers, SERVER_TIMEOUT_MS } from "./server.ts";
 import type { SpecFile } from "./spec-file.ts";
-import type { Project, Recipe, Route, Server } from "./types.ts";
+import type { Project, Recipe, Route, Server, Smoke } from "./types.ts";
 import { createNamer } from "./unique-names.ts";
 
-type App = Pick<Recipe, "server" | "smoke">;
+type App = Pick<Recipe, "server" | "smoke" | "increments">;
 
 const BUILD_AND_SERVE_TIMEOUT_MS = 600_000;
+const smokeSettings = smokeFile.pick({ defaults: true, console: true, forbidden: true });
 
-async function readSmoke(files: NamedFiles, name: FileName): Promise<App> {
-  const file = (await files.document(name, smokeFile))?.value;
-  if (!file) return {};
-  const { server, defaults } = file;
-  const routes = file.routes.map(
-    ({ name, path, expect, assertions, steps }): Route => ({
-      name: name ?? path,
-      path,
-      visibleText: [...assertions.visibleText, ...expect.visibleText],
-      selectors: [...assertions.selectors, ...expect.selectors],
-      status: expect.status ?? assertions.status,
-      redirectsTo: expect.redirectsTo ?? assertions.redirectsTo,
-      steps,
-    }),
-  );
+function smokeOf(path: string, file: z.output<typeof smokeSettings>, routes: Route[]): Smoke {
+  const { defaults } = file;
   return {
-    server: {
-      command: server.command,
-      url: server.url,
-      timeoutMs: server.timeoutMs ?? server.readyTimeoutMs ?? SERVER_TIMEOUT_MS,
-    },
-    smoke: {
-      path: files.resolve(name),
-      routes: routes.map(createNamer()),
-      timeoutMs: defaults.timeoutMs,
-      hydrationTimeoutMs: defaults.hydrationTimeoutMs,
-      minBodyTextLength: defaults.minBodyTextLength,
-      failOnConsoleError: defaults.failOnConsoleError ?? file.console.failOnError ?? true,
-      forbiddenText: file.forbidden.visibleText,
-    },
+    path,
+    routes,
+    timeoutMs: defaults.timeoutMs,
+    hydrationTimeoutMs: defaults.hydrationTimeoutMs,
+    minBodyTextLength: defaults.minBodyTextLength,
+    failOnConsoleError: defaults.failOnConsoleError ?? file.console.failOnError ?? true,
+    forbiddenText: file.forbidden.visibleText,
   };
 }
 
 /** No check is known to build the app, so a server that needs a build gets one of its own. */
-async function serverFromScripts(workspace: string, project: Project): Promise<Server | undefined> {
+export async function serverFromScripts(workspace: string, project: Project): Promise<Server | undefined> {
   const scripts = await listScripts(workspace, project);
   const { live, built } = findServers(scripts);
   const build = findBuild(scripts);
@@ -55,25 +39,39 @@ async function serverFromScripts(workspace: string, project: Project): Promise<S
   return { ...built, command: `${build.command} && ${built.command}`, timeoutMs: BUILD_AND_SERVE_TIMEOUT_MS };
 }
 
-/** The smoke file, or for an evaluator that has none, a server from the project's scripts. */
+/** The server and the routes: from the smoke file, or else from the project's scripts and the increments. */
 export async function readApp(
-  { document, planned }: SpecFile,
+  { document, planned, path: recipePath, root, hasFeatures }: SpecFile,
   spec: Spec,
   files: NamedFiles,
   project: Project,
+  steps: Step[],
 ): Promise<App> {
   const path = spec.validators.playwright;
-  if (path) return readSmoke(files, { path, key: ["validators", "playwright"] });
-  if (!spec.validator?.enabled || document.broken.has("validators")) return {};
+  const file = path ? (await files.document({ path, key: ["validators", "playwright"] }, smokeFile))?.value : undefined;
+  const unique = createNamer();
+  const shared = file?.routes.map(routeOf).map(unique) ?? [];
+  const increments = steps.map((step) => ({ ...step, routes: step.routes?.map(unique) }));
+  // Later increments' routes wait for their turn: see `withRoutesOf`.
+  const routes = [...shared, ...(increments[0]?.routes ?? [])];
+  if (path && file) {
+    const { command, url, timeoutMs, readyTimeoutMs } = file.server;
+    const server = { command, url, timeoutMs: timeoutMs ?? readyTimeoutMs ?? SERVER_TIMEOUT_MS };
+    return { increments, server, smoke: smokeOf(files.resolve({ path }), file, routes) };
+  }
+
+  const hasRoutes = increments.some((step) => step.routes);
+  const isNeeded = hasRoutes || spec.validator?.enabled;
+  // Delivered features' proofs need a server too, whichever recipe is in use.
+  const hasProofs = hasFeatures && existsSync(join(root, ".harness/proofs"));
+  if (path || !(isNeeded || hasProofs) || document.broken.has("validators")) return { increments };
 
   const server = await serverFromScripts(files.workspace, project);
   const knowable = files.missingFiles === "error" || existsSync(join(files.workspace, "package.json"));
-  if (!server && !planned && knowable) {
+  if (!server && isNeeded && !planned && knowable) {
     const advice = "Set validators.playwright to a smoke file with server.command and server.url";
-    document.report(
-      ["validator"],
-      `the evaluator needs a server, and package.json has no dev, start or serve script. ${advice}`,
-    );
+    const [key, subject] = hasRoutes ? ["prd", "routes need"] : ["validator", "the evaluator needs"];
+    document.report([key], `${subject} a server, and package.json has no dev, start or serve script. ${advice}`);
   }
-  return { server };
+  return { increments, server, smoke: hasRoutes ? smokeOf(recipePath, smokeSettings.parse({}), routes) : undefined };
 }

@@ -10,5 +10,5 @@ export async function briefProblem(recipe: Recipe): Promise<string | undefined> 
   const step = recipe.increments.find(({ brief }) => ["", placeholder].includes(words(brief)));
   if (!step) return undefined;
   const state = words(step.brief) ? "is still the placeholder that init wrote" : "is missing or empty";
-  return `The brief ${step.id} ${state}. Describe the feature in it first.`;
+  return `The brief ${step.id} ${state}. Describe the feature in it first, or have a brief written: hedera-harness new "<idea>"`;
 }

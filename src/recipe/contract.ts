@@ -6,7 +6,7 @@ import { nearest } from "./unknown-keys.ts";
 
 /** Contracts were free-form text for a model, so the claim goes by several names. */
 const STATEMENT_KEYS = ["statement", "claim", "assertion", "description", "text", "title", "howToVerify"];
-const FLAGS = ["walletRequired", "executableWithTestSigner"];
+export const ASSERTION_FLAGS = ["walletRequired", "executableWithTestSigner"];
 
 /** `graded`: an evaluator will use it, so an empty one would pass anything. */
 export async function readContract(files: NamedFiles, name: FileName, graded: boolean): Promise<Contract | undefined> {
@@ -27,8 +27,8 @@ export async function readContract(files: NamedFiles, name: FileName, graded: bo
     const statement = claims.find((claim) => claim.trim()) ?? "";
     if (!statement) report("statement", `missing key "statement" under assertions[${index}]`);
 
-    for (const key of Object.keys(entry).filter((key) => !FLAGS.includes(key))) {
-      const meant = nearest(key, FLAGS);
+    for (const key of Object.keys(entry).filter((key) => !ASSERTION_FLAGS.includes(key))) {
+      const meant = nearest(key, ASSERTION_FLAGS);
       if (meant) report(key, `unknown key ${JSON.stringify(key)} under assertions[${index}]. Did you mean "${meant}"?`);
     }
     const { howToVerify, severity, route, journey, walletRequired, executableWithTestSigner } = entry;

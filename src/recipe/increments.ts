@@ -6,7 +6,9 @@ import { count, oneLine } from "../core/text.ts";
 import { readContract } from "./contract.ts";
 import { DEFAULTS } from "./defaults.ts";
 import type { FileName, NamedFiles } from "./named-files.ts";
+import { routeOf } from "./routes.ts";
 import { commandsFile } from "./schema/commands.ts";
+import { routesFile } from "./schema/smoke.ts";
 import type { Spec } from "./schema/spec.ts";
 import { staticFile } from "./schema/static.ts";
 import type { SpecFile } from "./spec-file.ts";
@@ -17,6 +19,7 @@ interface Entry {
   brief: FileName;
   static?: FileName;
   commands?: FileName;
+  routes?: FileName;
   contract?: FileName;
 }
 
@@ -29,6 +32,7 @@ function entriesOf(prd: NonNullable<Spec["prd"]>): Entry[] {
       brief: { path: entry.path, key: ["prd", index, "path"] },
       static: named("static"),
       commands: named("commands"),
+      routes: named("routes"),
       contract: named("contract") ?? named("eval"),
     };
   });
@@ -73,10 +77,17 @@ export async function readIncrements(
   const graded = spec.validator?.enabled === true;
   const names = contractNames(file, spec, entries.length);
   const anyContract = names.length > 0 || entries.some((entry) => entry.contract);
-  if (graded && !planned && !anyContract && !["contract", "eval", "prd"].some((key) => broken.has(key))) {
+  if (
+    graded &&
+    !planned &&
+    !file.hasFeatures &&
+    !files.isDrafting &&
+    !anyContract &&
+    !["contract", "eval", "prd"].some((key) => broken.has(key))
+  ) {
     report(
       ["validator"],
-      "the evaluator has nothing to grade. Set contract to an assertions file, or set validator.enabled to false",
+      "the evaluator has nothing to grade. Have `hedera-harness new` or `draft` write a contract, set contract to an assertions file, or set validator.enabled to false",
     );
   }
   const shared = names.length === 1 && names[0] ? await readContract(files, names[0], graded) : undefined;
@@ -92,7 +103,8 @@ export async function readIncrements(
     const own = ownName && (await readContract(files, ownName, graded));
     const checks = entry.static && (await files.document(entry.static, staticFile))?.value;
     const commands = entry.commands && (await files.document(entry.commands, commandsFile))?.value?.commands;
-    const particular = Boolean(checks || commands?.length || (own && graded));
+    const routes = entry.routes && (await files.document(entry.routes, routesFile))?.value?.routes.map(routeOf);
+    const particular = Boolean(checks || routes || commands?.length || (own && graded));
     increments.push({
       id,
       title: titleOf(brief, id),
@@ -100,6 +112,7 @@ export async function readIncrements(
       contract: own ?? shared,
       static: checks && staticChecksOf(checks),
       commands,
+      routes,
       mayChangeNothing: entries.length > 1 && particular,
     });
   }

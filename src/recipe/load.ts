@@ -8,6 +8,7 @@ import { readApp } from "./app.ts";
 import { chainOf } from "./chain-block.ts";
 import { baselineOf, DEFAULT_RECIPE, DEFAULTS, otherManagersCommands, projectOf } from "./defaults.ts";
 import { isError } from "./document.ts";
+import { resolveRecipe } from "./features.ts";
 import { readIncrements } from "./increments.ts";
 import { type FileName, NamedFiles } from "./named-files.ts";
 import { detectProject } from "./project.ts";
@@ -22,11 +23,13 @@ import type { Command, Recipe } from "./types.ts";
 import { createNamer } from "./unique-names.ts";
 
 export interface LoadOptions {
-  /** Absolute. The default is `.harness/spec.yaml` in the workspace. */
+  /** Absolute. The default is `.harness/spec.yaml` in the workspace. A feature's name may stand for the file's. */
   path?: string;
   workspace: string;
   /** `ignore` judges only the files that exist. */
   missingFiles?: "error" | "ignore";
+  /** The contract is about to be written, so the evaluator may have nothing to grade yet. */
+  isDrafting?: boolean;
 }
 
 /** All the errors at once, with the warnings among them. */
@@ -40,9 +43,10 @@ export function refusalFor(diagnostics: Diagnostic[]): Refusal {
 
 /** With errors among the diagnostics, `recipe` is what could be made of the sound parts, and must not be run. */
 export async function inspectRecipe(options: LoadOptions): Promise<{ recipe?: Recipe; diagnostics: Diagnostic[] }> {
-  const { workspace, path = join(workspace, DEFAULT_RECIPE), missingFiles = "error" } = options;
+  const { workspace, missingFiles = "error", isDrafting } = options;
+  const path = options.path ? await resolveRecipe(options.path, workspace) : join(workspace, DEFAULT_RECIPE);
   const file = await readSpecFile(path, workspace);
-  const files = new NamedFiles(file, workspace, missingFiles);
+  const files = new NamedFiles(file, workspace, missingFiles, isDrafting);
   const recipe = file.document.value && (await assemble(file, file.document.value, files, path));
   return { recipe, diagnostics: files.diagnostics() };
 }
@@ -61,10 +65,10 @@ async function assemble(file: SpecFile, spec: Spec, files: NamedFiles, path: str
   };
   const name = spec.name ?? "";
   const project = projectOf(spec, await detectProject(files.workspace));
-  const { increments, contract } = await readIncrements(file, spec, files);
+  const { increments: steps, contract } = await readIncrements(file, spec, files);
   const checks = await files.document(named("static"), staticFile);
   const listed = (await files.document(named("commands"), commandsFile))?.value;
-  const app = await readApp(file, spec, files, project);
+  const { increments, ...app } = await readApp(file, spec, files, project, steps);
   const baseline = baselineOf(spec).map(createNamer());
   const unique = createNamer();
   const commands = checkCommands(baseline, listed?.commands).map(unique);

@@ -21,8 +21,13 @@ export class NamedFiles {
     private readonly spec: SpecFile,
     readonly workspace: string,
     readonly missingFiles: "error" | "ignore",
+    readonly isDrafting = false,
   ) {
     this.sources = [spec.document];
+    if (spec.settings) {
+      this.sources.push(spec.settings.document);
+      this.paths.add(spec.settings.path);
+    }
   }
 
   resolve(name: FileName): string {

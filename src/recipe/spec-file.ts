@@ -3,11 +3,17 @@ import { basename, dirname, extname, join } from "node:path";
 import { Refusal } from "../core/errors.ts";
 import { baselineOf, DEFAULT_RECIPE } from "./defaults.ts";
 import { type Document, displayPath, isBlock, readDocument } from "./document.ts";
+import { FEATURES_FOLDER, featureName, projectOfFeature } from "./features.ts";
 import { governanceKeys } from "./schema/governance.ts";
-import { type Spec, specFile } from "./schema/spec.ts";
+import { featureFile, type Spec, specFile } from "./schema/spec.ts";
 
 export interface SpecFile {
+  path: string;
   document: Document<Spec>;
+  /** For a feature: the project's recipe, whose settings it shares. */
+  settings?: SpecFile;
+  /** The project has features, which bring their own contracts. */
+  hasFeatures: boolean;
   /** The project root. */
   root: string;
   /** A plan or a governance file gives the work, so no baseline, brief or web app is needed. */
@@ -54,8 +60,38 @@ function checkSpec(document: Document<Spec>, spec: Spec, planned: boolean): void
   }
 }
 
+/** The project's settings, with the feature's work in place of the project's own. */
+function withFeature(settings: Spec, path: string, feature: Pick<Spec, "name" | "description" | "prd">): Spec {
+  const { name = featureName(path), description, prd } = feature;
+  const hasContract = prd?.some((entry) => typeof entry !== "string" && (entry.contract ?? entry.eval));
+  const validator = settings.validator ?? (hasContract ? specFile.parse({ validator: true }).validator : undefined);
+  const chain = settings.chainValidation;
+  // An assertion with `from` belongs to one of the project's own briefs.
+  const chainValidation =
+    chain && "network" in chain ? { ...chain, assertions: chain.assertions.filter(({ from }) => !from) } : chain;
+  const { plan: _plan, contract: _contract, eval: _eval, ...shared } = settings;
+  return { ...shared, name, description, prd, validator, chainValidation };
+}
+
+async function readFeature(path: string, root: string, workspace: string): Promise<SpecFile> {
+  const own = await readDocument(path, featureFile, workspace);
+  if (!own) throw new Refusal(`There is no feature at ${displayPath(workspace, path)}. Check the path.`);
+  const settings = await readSpecFile(join(root, DEFAULT_RECIPE), workspace);
+  const shared = settings.document;
+  const document: Document<Spec> = {
+    ...own,
+    value: shared.value && own.value && withFeature(shared.value, path, own.value),
+    broken: new Set([...own.broken, ...shared.broken]),
+    report: (key, ...rest) => (String(key[0]) in featureFile.shape ? own : shared).report(key, ...rest),
+  };
+  if (own.value?.prd.length === 0) own.report(["prd"], "prd: needs at least one brief");
+  return { path, document, settings, root, planned: false, hasFeatures: true };
+}
+
 /** Reads the recipe alone, without the files that it names. */
 export async function readSpecFile(path: string, workspace: string): Promise<SpecFile> {
+  const project = projectOfFeature(path);
+  if (project) return readFeature(path, project, workspace);
   const document = await readDocument(path, specFile, workspace);
   if (!document) {
     const other = path.replace(/\.yaml$/, ".yml");
@@ -63,14 +99,15 @@ export async function readSpecFile(path: string, workspace: string): Promise<Spe
       ? `To use ${displayPath(workspace, other)}, name it on the command line.`
       : path === join(workspace, DEFAULT_RECIPE)
         ? "Create one with `hedera-harness init`."
-        : "Check the path.";
+        : "Check the path, or the feature's name.";
     throw new Refusal(`There is no recipe at ${displayPath(workspace, path)}. ${advice}`);
   }
   const folder = dirname(path);
   const inClaudeFolder = basename(folder) === "harness" && basename(dirname(folder)) === ".claude";
   const root = dirname(inClaudeFolder ? dirname(folder) : folder);
   const { value: spec, data, broken } = document;
-  if (!spec) return { document, root, planned: false };
+  const file = { path, document, root, hasFeatures: existsSync(join(root, FEATURES_FOLDER)) };
+  if (!spec) return { ...file, planned: false };
 
   const has = (key: string): boolean => (isBlock(data) && key in data) || broken.has(key);
   const governanceFile =
@@ -84,5 +121,5 @@ export async function readSpecFile(path: string, workspace: string): Promise<Spe
   }
   const planned = governanceFile || has("plan");
   checkSpec(document, spec, planned);
-  return { document, root, planned };
+  return { ...file, planned };
 }

@@ -68,6 +68,7 @@ export interface Server {
 
 export interface Smoke {
   path: string;
+  /** The smoke file's and the first increment's. */
   routes: Route[];
   timeoutMs: number;
   hydrationTimeoutMs: number;

@@ -13,6 +13,7 @@ import { release1Run } from "../state/release-1.ts";
 import { isRunOf } from "../state/run-owner.ts";
 import { findRecord, newRecord, type RunRecord } from "../state/run-record.ts";
 import { repositoryProblem, uncommittedChanges } from "../workspace/checkout.ts";
+import { otherFeatureTest, recipeToBuild } from "./choose-feature.ts";
 import type { RunOptions, Target } from "./options.ts";
 import { loadTarget } from "./settings.ts";
 
@@ -40,7 +41,11 @@ export async function chooseRun(repo: Repo, target: Target, options: RunOptions,
 
   const active = (await activeRuns(repo)).find(({ branch }) => branch === wanted);
   if (active) throw alreadyRunning(active);
-  refuseChanges(repo, await uncommittedChanges(repo));
+  const isOfFeature = await otherFeatureTest(repo);
+  refuseChanges(
+    repo,
+    (await uncommittedChanges(repo)).filter((path) => !isOfFeature(path)),
+  );
   const { ok, stderr } = await repo.tryGit(["switch", "--quiet", "--no-overwrite-ignore", "--", wanted]);
   if (!ok) {
     throw new Refusal(
@@ -63,14 +68,20 @@ async function chooseHere(repo: Repo, target: Target, options: RunOptions, emit:
   // The recipe and the proofs are read from the checkout, which the last invocation may have had to leave behind.
   if (known && !active) await new RunBranch(repo, known.branch, known.leftovers).catchUp();
   const head = await repo.head();
-  const recipe = await loadTarget({ ...target, workspace: repo.workspace }, emit);
+  const here = { ...target, workspace: repo.workspace };
+  const spec = await recipeToBuild(here, { continues: !!options.continueBranch });
+  const recipe = await loadTarget({ ...here, spec }, emit);
   const unwritten = await workProblem(recipe, repo.workspace, target.env);
   if (unwritten) throw new Refusal(unwritten);
   const matches = name !== undefined && (await isRunOf(repo, name, recipe));
   if (options.continueBranch && !matches) {
     throw new Refusal(`${name} was made from another recipe than "${recipe.name}". Name that recipe, or use --new.`);
   }
-  const { setup, others } = await sortUncommitted(repo, recipe);
+  const { setup: uncommitted, others } = await sortUncommitted(repo, recipe);
+  // A feature that is still waiting stays in the checkout, and does not leave it with this one's branch.
+  const isOfOtherFeature = await otherFeatureTest(repo, recipe.path);
+  const isRead = (path: string): boolean => recipe.files.some((file) => repo.toRepoPath(file) === path);
+  const setup = uncommitted.filter((path) => isRead(path) || !isOfOtherFeature(path));
 
   if (matches && !options.newBranch) {
     if (active) throw alreadyRunning(active);

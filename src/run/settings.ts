@@ -1,25 +1,30 @@
 import { relative } from "node:path";
 import { formatDiagnostic, Refusal } from "../core/errors.ts";
-import type { Emit } from "../core/events.ts";
+import type { Emit, Mode } from "../core/events.ts";
 import type { Environment } from "../core/session.ts";
 import { checkGovernance } from "../governance/open.ts";
 import { loadRecipe } from "../recipe/load.ts";
+import { withRoutesOf } from "../recipe/routes.ts";
 import { AGENT_NAMES, type AgentName, type Recipe } from "../recipe/types.ts";
+import { recipeInHand, recipeToCheck } from "./choose-feature.ts";
 import type { RunOptions, Target } from "./options.ts";
 
-/** The recipe as the flags and the environment amend it. */
+/** The recipe as the flags and the environment amend it. A run has no `mode` here, and has chosen its feature. */
 export async function loadTarget(
-  { spec, workspace, env, agent }: Target,
+  target: Target & { mode?: Mode },
   emit: Emit,
   missingFiles?: "ignore",
 ): Promise<Recipe> {
-  const { recipe, warnings } = await loadRecipe({ path: spec, workspace, missingFiles });
+  const { workspace, env, agent, mode } = target;
+  const isDrafting = mode === "draft";
+  const path = mode ? await (isDrafting ? recipeInHand : recipeToCheck)(target) : target.spec;
+  const { recipe, warnings } = await loadRecipe({ path, workspace, missingFiles, isDrafting });
   for (const warning of warnings) {
     const message = formatDiagnostic({ ...warning, severity: "error", file: relative(".", warning.file) });
     emit({ type: "notice", kind: "warning", message });
   }
   recipe.files.push(...(await checkGovernance(recipe, workspace, env)));
-  return withAgent(recipe, agent, env);
+  return withAgent(mode ? withRoutesOf(recipe, recipe.increments) : recipe, agent, env);
 }
 
 export function chosenAgent(flag: AgentName | undefined, env: Environment): AgentName | undefined {

@@ -31,6 +31,13 @@ const route = z.union([
     .transform((path) => fullRoute.parse({ path })),
 ]);
 
+export type WrittenRoute = z.output<typeof route>;
+
+const routes = list(route).refine((all) => all.length > 0, "needs at least one route");
+
+/** An increment's own routes. The server and the settings are the smoke file's. */
+export const routesFile = z.strictObject({ routes });
+
 export const smokeFile = z.strictObject({
   name: z.unknown().optional(),
   artifacts: z.unknown().optional(),
@@ -53,7 +60,7 @@ export const smokeFile = z.strictObject({
   console: z
     .strictObject({ failOnError: flag.optional().describe("Another name for defaults.failOnConsoleError.") })
     .prefault({}),
-  routes: list(route).refine((routes) => routes.length > 0, "needs at least one route"),
+  routes,
   forbidden: z
     .strictObject({ visibleText: list(text).default([]).describe("Text that no route may show.") })
     .prefault({}),

@@ -25,6 +25,7 @@ const increment = z.union([
     path: path.describe("The brief."),
     static: path.optional(),
     commands: path.optional(),
+    routes: path.optional().describe("A file of smoke routes."),
     contract: path.optional(),
     eval: path.optional().describe("Another name for contract."),
   }),
@@ -111,4 +112,8 @@ export const specFile = z.strictObject({
   ...skillKeys.shape,
   ...governanceKeys.shape,
 });
+
+/** A feature says what to build. Every other setting is the project's. */
+export const featureFile = specFile.pick({ name: true, description: true, prd: true }).required({ prd: true });
+
 export type Spec = z.output<typeof specFile>;
