@@ -2,6 +2,7 @@ import type { Check } from "../core/check.ts";
 import type { Session } from "../core/session.ts";
 import type { Step } from "../core/step.ts";
 import type { Governance } from "../governance/open.ts";
+import { withRoutesOf } from "../recipe/routes.ts";
 import { listScripts } from "../recipe/scripts.ts";
 import { findServers } from "../recipe/server.ts";
 import type { Command } from "../recipe/types.ts";
@@ -33,11 +34,12 @@ export async function listChecks(
   ];
   const build = asserts.findIndex(({ id }) => id === `command:${shortcuts?.before}`);
   if (shortcuts && build >= 0) asserts.splice(build, 0, ...shortcuts.checks);
+  const recipe = withRoutesOf(session.recipe, steps);
   const onlyEvaluates = session.mode === "validate-semantic";
   return [
     ...(onlyEvaluates ? await buildOnly(session, asserts) : asserts),
     chain?.deployCommands.length ? deployCheck(session, chain.deployCommands, chain.deployEnv) : undefined,
-    session.recipe.smoke && !onlyEvaluates ? smokeCheck(session, app, chain?.access) : undefined,
+    recipe.smoke?.routes.length && !onlyEvaluates ? smokeCheck({ ...session, recipe }, app, chain?.access) : undefined,
     ...(await evaluation.checks(step)),
     chain?.mirrorCheck(steps),
     integrity?.last,

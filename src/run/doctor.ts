@@ -9,6 +9,7 @@ import { gitHealth, nodeHealth, repositoryHealth, workspacesHealth } from "../se
 import { inputsHealth, recipeHealth, unlessRefused } from "../setup/preflight/recipe.ts";
 import { sessionHealth } from "../setup/preflight/session.ts";
 import { recover } from "../state/recovery.ts";
+import { recipeInHand } from "./choose-feature.ts";
 import { EventStream } from "./event-stream.ts";
 import type { Target } from "./options.ts";
 import { createSession } from "./session.ts";
@@ -16,8 +17,8 @@ import { withAgent } from "./settings.ts";
 
 /** Every check of `doctor`. One that fails stops none of the others. */
 export async function runDoctor(target: Target, options: { browser: boolean }): Promise<Health[]> {
-  const { spec: path, workspace, env } = target;
-  const { recipe, checks } = await recipeHealth({ path, workspace });
+  const { workspace, env } = target;
+  const { recipe, checks } = await recipeHealth({ path: await recipeInHand(target), workspace });
   // It adds the plan to the recipe's files, which the repository's check counts as set-up.
   const inputs = recipe ? await inputsHealth(recipe, workspace, env) : [];
   const [git, repository, needs] = await Promise.all([

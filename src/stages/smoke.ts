@@ -7,6 +7,7 @@ import { messageOf } from "../core/errors.ts";
 import { type Outcome, outcomeOf } from "../core/outcome.ts";
 import type { Session } from "../core/session.ts";
 import { count, listSome } from "../core/text.ts";
+import { withRoutesOf } from "../recipe/routes.ts";
 import type { Route, Smoke } from "../recipe/types.ts";
 import { checkFallbacks } from "./smoke/fallback.ts";
 import { readKnownErrors, saveKnownErrors } from "./smoke/known-errors.ts";
@@ -54,7 +55,7 @@ interface Answered {
  * Gives what answered, unless that could not be tried.
  */
 export async function recordConsoleBaseline(session: Session, host: AppHost): Promise<Answered | undefined> {
-  const { smoke } = session.recipe;
+  const { smoke } = withRoutesOf(session.recipe, session.recipe.increments);
   if (!smoke) return {};
   try {
     const app = await host.open();

@@ -7,6 +7,7 @@ import { count } from "../../core/text.ts";
 import { shellWord } from "../../recipe/project.ts";
 import type { AgentName } from "../../recipe/types.ts";
 import { type Line, print, printJson } from "../../report/terminal/printer.ts";
+import { recipeInHand } from "../../run/choose-feature.ts";
 import { runDoctor } from "../../run/doctor.ts";
 import { recipeHealth } from "../../setup/preflight/recipe.ts";
 
@@ -24,7 +25,7 @@ export default async function doctor(spec: string | undefined, flags: Flags): Pr
   const workspace = await realpath(flags.workspace ?? ".").catch(() => {
     throw new Refusal(`There is no folder ${flags.workspace}.`);
   });
-  const path = spec && resolve(spec);
+  const path = await recipeInHand({ spec: spec && resolve(spec), workspace, env: process.env });
   const checks = flags.recipeOnly
     ? (await recipeHealth({ path, workspace, missingFiles: "ignore" })).checks
     : await runDoctor({ spec: path, workspace, env: process.env, agent: flags.agent }, flags);

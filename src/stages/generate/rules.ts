@@ -1,4 +1,5 @@
 import type { Step } from "../../core/step.ts";
+import { withRoutesOf } from "../../recipe/routes.ts";
 import type { Recipe, Route, StaticChecks } from "../../recipe/types.ts";
 import { listedCommands } from "../assert/command-list.ts";
 
@@ -34,7 +35,7 @@ export function describeConstraints({ project, allow, static: checks, ...recipe 
 /** What will be measured, in the order in which it runs. */
 export function describeChecks(recipe: Recipe, steps: readonly Step[]): string {
   const commands = listedCommands(recipe, steps).filter(({ deferred }) => !deferred);
-  const { smoke, server } = recipe;
+  const { smoke, server } = withRoutesOf(recipe, steps);
   return bulleted([
     ...[recipe.static, ...steps.flatMap((step) => step.static ?? [])].flatMap(describeStatic),
     ...commands.map(({ command, expectOutput }) => {
