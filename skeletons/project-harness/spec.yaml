@@ -1,7 +1,8 @@
 # yaml-language-server: $schema=cache/schemas/spec.json
 schemaVersion: 2
 
-# Names the run branch. The feature itself goes in .harness/prd.md.
+# Features from `hedera-harness new` share the settings in this file, and have names of their own.
+# This one names the run branch of a brief that you write in .harness/prd.md.
 name: my-feature
 
 # claude, cursor or codex. The default is cursor.
@@ -47,7 +48,7 @@ skills: []
 #
 ## Off by default.
 #
-## EVALUATE: an agent grades the running app. `hedera-harness draft` proposes the contract.
+## EVALUATE: an agent grades the running app. It is on for features from `new`, and `draft` turns it on here.
 # contract: .harness/acceptance-contract.json
 # validator:
 #   enabled: true

@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
+import { loadRecipe } from "../../src/recipe/load.ts";
 import { createProject } from "../rig/project.ts";
 import { realAgent } from "../rig/real-agents.ts";
 
@@ -12,7 +13,7 @@ const answer = (proposal) => `Here it is.\n\`\`\`json\n${JSON.stringify(proposal
 const says = (text) => ({ sh: `cat <<'END'\n${text}\nEND` });
 const withServer = { "package.json": { name: "app", scripts: { dev: "node server.cjs" } } };
 
-test("Claude Code's corrected proposal becomes files that load, beside those that exist", async () => {
+test("Claude Code's corrected proposal becomes files that the recipe uses, beside those that exist", async () => {
   const mistaken = { ...PROPOSAL, routes: [{ path: "/tides", steps: [{ fill: "Port" }] }] };
   const agent = await realAgent("claude", { drafter: [{ say: answer(mistaken) }, { say: answer(PROPOSAL) }] });
   const project = createProject({
@@ -25,35 +26,42 @@ test("Claude Code's corrected proposal becomes files that load, beside those tha
   expect(result.code).toBe(0);
   expect(agent.requests("drafter")[0].text).toContain("Add a tide table.");
   expect(agent.requests("drafter")[1].text).toMatch(/step needs \W+with/);
-  expect(project.git("status", "--porcelain").split("\n")).toEqual([
-    "?? .harness/claims.json",
-    "?? .harness/validators/smoke.yaml",
-    "?? .harness/validators/static.draft.json",
-  ]);
+  expect(project.git("diff", "--name-only")).toBe(".harness/spec.yaml");
   expect(project.git("branch")).toBe("* main");
-  expect(result.stdout).toContain("validators.playwright: .harness/validators/smoke.yaml");
-  expect(JSON.parse(project.read(".harness/validators/static.draft.json")).fileAssertions.required).toEqual([
-    "package.json",
-    "pages/tides.html",
-  ]);
 
-  const validators = { playwright: ".harness/validators/smoke.yaml", static: ".harness/validators/static.draft.json" };
-  project.write({ ".harness/spec.yaml": { ...parse(project.read(".harness/spec.yaml")), validators } });
-  expect((await project.cli(["doctor", "--recipe-only"])).code).toBe(0);
+  const { recipe, warnings } = await loadRecipe({ workspace: project.dir });
+  expect(warnings).toEqual([]);
+  expect(recipe.smoke.routes).toMatchObject(PROPOSAL.routes);
+  expect(recipe.static.required).toMatchObject([{ path: "package.json" }]);
+  expect(recipe.increments).toMatchObject([
+    {
+      contract: { path: join(project.dir, ".harness/claims.json"), assertions: PROPOSAL.assertions },
+      static: { required: [{ path: "pages/tides.html" }] },
+    },
+  ]);
 });
 
-test("each increment gets its own files, and a second draft overwrites nothing", async () => {
+test("each increment gets its own files, and a second draft keeps the user's checks and comments", async () => {
   const project = createProject({
-    recipe: { prd: [".harness/prd.md", ".harness/wind.md"] },
     files: { ...withServer, ".harness/wind.md": "Add the wind." },
     turns: [says(answer(PROPOSAL))],
   });
-  expect((await project.cli(["draft"])).stdout).toContain("contract: .harness/checks/2-wind.contract.json");
-  project.commit({ ".harness/checks/1-prd.contract.json": "mine" });
+  const settings = `${project.read(".harness/spec.yaml")}requiredFiles: [package.json]   # mine\n`;
+  const briefs = "prd:\n  # the tides\n  - .harness/prd.md\n  - .harness/wind.md # the wind\n";
+  project.commit({ ".harness/spec.yaml": `${briefs}${settings}` });
+  expect((await project.cli(["draft"])).stdout).toContain(".harness/checks/2-wind.contract.yaml");
+  project.commit({ ".harness/checks/1-prd.contract.yaml": { assertions: [{ id: "C1", statement: "Mine." }] } });
 
   expect((await project.cli(["draft"])).code).toBe(0);
-  expect(project.git("diff", "--name-only")).toBe("");
-  expect(JSON.parse(project.read(".harness/checks/1-prd.contract.draft.json")).assertions).toEqual(PROPOSAL.assertions);
+  expect(project.git("diff", "--name-only")).toBe(".harness/spec.yaml");
+  expect(project.read(".harness/spec.yaml")).toMatch(/# the tides.*# the wind/s);
+  expect(project.read(".harness/spec.yaml")).toContain(settings);
+  const { recipe } = await loadRecipe({ workspace: project.dir });
+  expect(recipe.evaluator).toBeDefined();
+  expect(recipe.increments[0].contract.assertions).toMatchObject([
+    { id: "C1", statement: "Mine." },
+    { id: "C1-2", statement: "A tide table is shown." },
+  ]);
 });
 
 test("two invalid answers write nothing", async () => {

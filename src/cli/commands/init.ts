@@ -15,7 +15,7 @@ function nextSteps(target: string, { recipe, brief, isRepository }: InitResult):
   return [
     ...(folder ? [`cd ${shellWord(folder)}`] : []),
     ...(isRepository ? [] : ['git init && git add -A && git commit -m "Start"']),
-    `$EDITOR ${brief}`,
+    recipe === DEFAULT_RECIPE ? `hedera-harness new "<idea>"    # or write ${brief} yourself` : `$EDITOR ${brief}`,
     `hedera-harness doctor${argument}`,
     `hedera-harness run${argument}`,
   ];

@@ -1,140 +1,119 @@
-import { mkdir, writeFile } from "node:fs/promises";
-import { format, parse, resolve } from "node:path";
-import { parse as parseYaml, stringify } from "yaml";
-import { createAgent } from "../../agents/create.ts";
+import { existsSync } from "node:fs";
+import { posix, resolve } from "node:path";
 import { Refusal } from "../../core/errors.ts";
 import { readText, relativePath } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
-import type { Step } from "../../core/step.ts";
+import { bullets, distinctSlug } from "../../core/text.ts";
+import { serverFromScripts } from "../../recipe/app.ts";
 import { briefProblem } from "../../recipe/brief.ts";
-import { DEFAULTS } from "../../recipe/defaults.ts";
-import { isBlock } from "../../recipe/document.ts";
-import { listScripts } from "../../recipe/scripts.ts";
-import { findServers } from "../../recipe/server.ts";
-import type { Recipe } from "../../recipe/types.ts";
-import { type Proposal, propose } from "./proposal.ts";
+import { projectOfFeature } from "../../recipe/features.ts";
+import type { Assertion, Recipe } from "../../recipe/types.ts";
+import { type Checks, checksSchema, isEmpty } from "./answer.ts";
+import { addCheckFiles, block, type Files, type Places, placesAt, printData, readData } from "./check-files.ts";
+import { Drafter } from "./drafter.ts";
+import { wireChecks } from "./recipe-edits.ts";
+import { type Drafted, save } from "./save.ts";
 
-/** Paths are relative to the project root. */
-export interface DraftedFile {
-  path: string;
-  /** The existing file that it would replace. */
-  replaces?: string;
-  /** The setting that the recipe needs before a run uses it. */
-  setting?: string;
-}
+type Spec = Record<string, unknown>;
 
-interface Planned {
-  path: string;
-  content: unknown;
-  setting?: string;
-  /** The file's present checks are carried into the draft. */
-  extends?: boolean;
-}
-
-const SMOKE_FILE = ".harness/validators/smoke.yaml";
-
-const readYaml = async (path: string): Promise<unknown> =>
-  parseYaml((await readText(path)) ?? "", { uniqueKeys: false });
-const block = (value: unknown): Record<string, unknown> => (isBlock(value) ? value : {});
-
-/** Lists are joined without repeats, and blocks key by key. Elsewhere what exists wins. */
-function merge(existing: unknown, added: unknown): unknown {
-  if (Array.isArray(added)) {
-    return [...new Map([existing ?? [], added].flat().map((item) => [JSON.stringify(item), item])).values()];
+function placesOf(recipe: Recipe, brief: string, index: number): Places {
+  const isLone = recipe.increments.length === 1;
+  if (projectOfFeature(recipe.path)) {
+    return placesAt(`${relativePath(recipe.root, resolve(recipe.path, ".."))}/${isLone ? "" : `${index + 1}-`}`);
   }
-  if (!isBlock(added)) return existing ?? added;
-  const merged = Object.entries(added).map(([key, value]) => [key, merge(block(existing)[key], value)]);
-  return { ...block(existing), ...Object.fromEntries(merged) };
+  const own = placesAt(`.harness/checks/${index + 1}-${posix.parse(brief).name}.`);
+  const usual = recipe.schemaVersion === 3 ? "eval" : "acceptance-contract";
+  return isLone ? { ...own, contract: `.harness/${usual}.json` } : own;
 }
 
-const isEmpty = (value: unknown): boolean =>
-  value == null || (Array.isArray(value) ? value.length === 0 : isBlock(value) && Object.values(value).every(isEmpty));
-
-/** The file that the recipe names, whether or not it exists yet, or else the usual one and how to name it. */
-function place(named: unknown, usual: string, setting: string): Pick<Planned, "path" | "setting"> {
-  return typeof named === "string" ? { path: named } : { path: usual, setting: `${setting}: ${usual}` };
-}
-
-function planChecks(recipe: Recipe, spec: Record<string, unknown>, step: Step, proposal: Proposal): Planned[] {
-  const key = recipe.schemaVersion === 3 ? "eval" : "contract";
-  const index = recipe.increments.indexOf(step);
+/** The files that the recipe names for an increment, whether or not they exist yet. */
+function namedFor(spec: Spec, index: number): Partial<Places> {
   const entry = block([spec.prd].flat()[index]);
   const shared = spec.contract ?? spec.eval;
-  const named = entry.contract ?? entry.eval ?? (Array.isArray(shared) ? shared[index] : undefined);
-  const usual = key === "eval" ? "eval" : "acceptance-contract";
-  const own = `.harness/checks/${index + 1}-${parse(step.id).name}`;
-  const [contract, statics] =
-    recipe.increments.length === 1
-      ? [
-          place(named ?? shared, `.harness/${usual}.json`, key),
-          { path: String(block(spec.validators).static ?? DEFAULTS.static) },
-        ]
-      : [
-          place(named, `${own}.contract.json`, `in the prd entry { path: ${step.id} }, ${key}`),
-          place(entry.static, `${own}.static.json`, `in the prd entry { path: ${step.id} }, static`),
-        ];
-  return [
-    { ...contract, content: { assertions: proposal.assertions } },
-    ...(isEmpty(proposal.static) ? [] : [{ ...statics, content: proposal.static, extends: true }]),
-  ];
+  const contract = entry.contract ?? entry.eval ?? (Array.isArray(shared) ? shared[index] : shared);
+  const named = Object.entries({ ...entry, contract }).filter(([, path]) => typeof path === "string");
+  return Object.fromEntries(named.map(([key, path]) => [key, String(path).replaceAll("\\", "/")]));
 }
 
-/** The server comes from the project and never from the agent, since it is a command that will be run. */
-async function planSmoke({ recipe, workspace, emit }: Session, named: unknown, routes: unknown): Promise<Planned[]> {
-  if (isEmpty(routes)) return [];
-  const { live, built } = findServers(await listScripts(workspace, recipe.project));
-  const { command, url } = recipe.server ?? live ?? built ?? {};
-  if (command) {
-    return [
-      {
-        ...place(named, SMOKE_FILE, "validators.playwright"),
-        content: { server: { command, url }, routes },
-        extends: true,
-      },
-    ];
-  }
-  emit({
-    type: "notice",
-    kind: "skipped",
-    message: "No smoke file was drafted: package.json has no dev, start or serve script.",
+/** The drafted assertions that the contract lacks, under ids that it does not use. */
+function beside(present: readonly Assertion[], drafted: unknown): unknown[] {
+  const taken = new Set(present.map(({ id }) => id.toLowerCase()));
+  const added = [drafted ?? []]
+    .flat()
+    .map(block)
+    .filter((each) => !present.some(({ statement }) => statement === each.statement));
+  return added.map((assertion) => {
+    let id = String(assertion.id);
+    for (let copy = 2; taken.has(id.toLowerCase()); copy++) id = `${assertion.id}-${copy}`;
+    taken.add(id.toLowerCase());
+    return { ...assertion, id };
   });
-  return [];
 }
 
-/** Writes `x.json`, or else the first free one of `x.draft.json`, `x.draft-2.json` and so on. */
-async function writeNew(root: string, { path, content, setting, extends: extending }: Planned): Promise<DraftedFile> {
-  const wanted = resolve(root, path);
-  const data = extending ? merge(await readYaml(wanted), content) : content;
-  const text = /\.json$/i.test(path) ? `${JSON.stringify(data, null, 2)}\n` : stringify(data, { lineWidth: 0 });
-  const { dir, name, ext } = parse(wanted);
-  await mkdir(dir, { recursive: true });
-  for (let taken = 0; ; taken++) {
-    const file = format({ dir, ext, name: name + (["", ".draft"][taken] ?? `.draft-${taken}`) });
-    try {
-      await writeFile(file, text, { flag: "wx" });
-      return { path: relativePath(root, file), replaces: taken > 0 ? relativePath(root, wanted) : undefined, setting };
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
-    }
+/** A static or smoke file that the recipe names and that is missing takes the first brief's checks. Gives the rest. */
+async function fillMissing({ recipe, workspace }: Session, spec: Spec, checks: Checks, files: Files): Promise<Checks> {
+  const { static: statics, playwright } = block(spec.validators);
+  const isMissing = (path: unknown): path is string =>
+    typeof path === "string" && !existsSync(resolve(recipe.root, path));
+  const rest = { ...checks };
+  if (isMissing(statics)) {
+    files.set(statics, printData(statics, checks.static ?? {}));
+    rest.static = undefined;
   }
+  // The server comes from the project and never from the agent, since it is a command that will be run.
+  const server = isMissing(playwright) && (await serverFromScripts(workspace, recipe.project));
+  if (server) {
+    const routes = isEmpty(checks.routes) ? ["/"] : checks.routes;
+    files.set(playwright, printData(playwright, { server, routes }));
+    rest.routes = undefined;
+  }
+  return rest;
 }
 
-/** Has an agent propose checks for each brief, and writes them as new files once all are valid. */
-export async function draftChecks(session: Session, forAgent: () => Promise<Session>): Promise<DraftedFile[]> {
+/** Has an agent propose checks for each of the recipe's briefs, writes them as new files and names them in the recipe. */
+export async function draftChecks(session: Session, forAgent: () => Promise<Session>): Promise<Drafted> {
   const { recipe } = session;
   const problem =
     recipe.increments.length === 0 ? "The recipe has no brief (prd) to draft from." : await briefProblem(recipe);
   if (problem) throw new Refusal(problem);
 
-  const agent = createAgent(await forAgent(), "drafter");
-  const spec = block(await readYaml(recipe.path));
-  const planned: Planned[] = [];
-  for (const step of recipe.increments) {
-    const proposal = await propose(session, agent, step);
-    planned.push(...planChecks(recipe, spec, step, proposal));
-    // Smoke routes must hold from the first increment on, when the later ones' pages do not exist.
-    if (step === recipe.increments[0])
-      planned.push(...(await planSmoke(session, block(spec.validators).playwright, proposal.routes)));
+  const drafter = await Drafter.open(session, forAgent);
+  const answers: Checks[] = [];
+  for (const [index, { id, brief, contract }] of recipe.increments.entries()) {
+    const variables = {
+      prd: brief,
+      earlierBriefs: recipe.increments
+        .slice(0, index)
+        .map((step) => step.id)
+        .join(", "),
+      presentAssertions: bullets(contract?.assertions.map((each) => `${each.id}: ${each.statement}`) ?? []),
+    };
+    const request = { subject: `${id}\n${brief}`, label: `draft-${distinctSlug(id, "brief")}`, variables };
+    answers.push((await drafter.ask({ ...request, schemaFor: () => checksSchema(brief, drafter.limits) })) as Checks);
   }
-  return Promise.all(planned.map((each) => writeNew(recipe.root, each)));
+
+  // The recipe is read only now, since the user may have edited it while the agent worked.
+  const spec = block(await readData(recipe.path));
+  const files: Files = new Map();
+  const entries = [];
+  for (const [index, step] of recipe.increments.entries()) {
+    const answer = {
+      ...answers[index],
+      assertions: beside(step.contract?.assertions ?? [], answers[index]?.assertions),
+    };
+    const checks = index === 0 ? await fillMissing(session, spec, answer, files) : answer;
+    const places = placesOf(recipe, step.id, index);
+    entries.push({
+      path: step.id,
+      ...(await addCheckFiles(recipe.root, files, checks, places, namedFor(spec, index))),
+    });
+  }
+  // A feature's contract is graded with no setting.
+  const enablesEvaluator =
+    !("validator" in spec) && !projectOfFeature(recipe.path) && entries.some(({ contract }) => contract);
+  const wired = wireChecks((await readText(recipe.path)) ?? "", entries, enablesEvaluator);
+  files.set(relativePath(recipe.root, recipe.path), wired);
+  const drafted = await save(session, recipe.path, files);
+  await drafter.discardNotes();
+  return drafted;
 }
