@@ -29,7 +29,10 @@ export function createProgram(): Command {
   const inWorkspace = (usage: string, description: string): Command =>
     command(usage, description).option("--workspace <path>", "the project's folder (default: the current one)");
   const withRecipe = (name: string, description: string): Command =>
-    inWorkspace(name, description).argument("[spec]", "the recipe (default: .harness/spec.yaml)");
+    inWorkspace(name, description).argument(
+      "[spec]",
+      "a feature's name or a recipe (default: the feature in hand, or .harness/spec.yaml)",
+    );
   const judging = (name: string, description: string): Command =>
     withRecipe(name, description)
       .option("--json", "print one JSON event a line, and nothing else")
@@ -46,6 +49,9 @@ export function createProgram(): Command {
     .addOption(
       new Option("--preset <kind>", "write a governed set-up").choices(["content", "code", "analysis", "deployment"]),
     );
+  inWorkspace("new <idea...>", "have an agent write a feature's brief and checks, for you to review").addOption(
+    agent(),
+  );
   withRecipe("draft", "have an agent propose checks from the brief, for you to review").addOption(agent());
   withRecipe("doctor", "check the set-up before a run")
     .addOption(agent())
