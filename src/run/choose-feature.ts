@@ -10,10 +10,11 @@ import { briefHash } from "../proofs/format.ts";
 import { readProofs } from "../proofs/store.ts";
 import { briefProblem } from "../recipe/brief.ts";
 import { DEFAULT_RECIPE } from "../recipe/defaults.ts";
-import { featureName, listFeatures } from "../recipe/features.ts";
+import { featureName, listFeatures, projectOfFeature } from "../recipe/features.ts";
 import { inspectRecipe } from "../recipe/load.ts";
 import { shellWord } from "../recipe/project.ts";
 import type { Recipe } from "../recipe/types.ts";
+import { uncommittedChanges } from "../workspace/checkout.ts";
 import type { Target } from "./options.ts";
 
 interface Entry {
@@ -64,21 +65,31 @@ async function isFinished({ repo, commits, current }: Overview): Promise<boolean
   return !(await readPending(repo, (await repo.branch()) ?? ""));
 }
 
+/** A committed brief of the project's own may be from long ago, so only one that is being written counts as waiting. */
+async function hasNewBrief({ repo, project: { recipe } }: Overview): Promise<boolean> {
+  if (!repo || !recipe || (await briefProblem(recipe))) return false;
+  const changed = await uncommittedChanges(repo);
+  return recipe.increments.some(({ id }) => changed.includes(repo.toRepoPath(id)));
+}
+
 async function withNoRunBranch(repo: Repo | undefined, features: Entry[]): Promise<Entry[]> {
   const branches = await repo?.git(["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/harness"]);
   const begun = new Set(branches?.split("\n").map(slugOfBranch));
   return features.filter(({ recipe }) => !recipe || !begun.has(recipe.slug));
 }
 
-const runLines = (features: Entry[]): string =>
-  features.map(({ path }) => `\n  hedera-harness run ${shellWord(featureName(path))}`).join("");
+function runLines(entries: Entry[]): string {
+  const names = entries.map(({ path }) => (projectOfFeature(path) ? featureName(path) : DEFAULT_RECIPE));
+  return names.map((name) => `\n  hedera-harness run ${shellWord(name)}`).join("");
+}
 
 /** The recipe that `run` means when none is named. Absent: the project's own. It refuses to guess between two. */
 export async function recipeToBuild(target: Target, { continues = false } = {}): Promise<string | undefined> {
   const overview = target.spec ? undefined : await overviewOf(target);
   if (!overview) return target.spec;
   const { repo, project, features, current } = overview;
-  const waiting = features.filter(({ isDelivered }) => !isDelivered);
+  const candidates = (await hasNewBrief(overview)) ? [project, ...features] : features;
+  const waiting = candidates.filter(({ isDelivered }) => !isDelivered);
   if (current && (continues || waiting.length === 0 || !(await isFinished(overview)))) return current.path;
 
   const fresh = await withNoRunBranch(repo, waiting);

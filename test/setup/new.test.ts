@@ -90,6 +90,9 @@ test("of two waiting features run builds the one that is named, and then plain r
   expect((await project.cli(["run"])).code).toBe(0);
   expect(project.git("branch", "--show-current")).toMatch(/^harness\/run-moon-/);
   expect([project.read("sun.txt"), project.read("moon.txt")]).toEqual(["up", "full"]);
+
+  project.write({ ".harness/prd.md": "Add the stars, in my own words.\n" });
+  expect((await project.cli(["doctor", "--recipe-only"])).stdout).toContain(".harness/spec.yaml is valid");
 });
 
 test("a bad answer goes back once with its place, and the same command carries on from the second", async () => {
