@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { posix, resolve } from "node:path";
-import { parse, stringify } from "yaml";
+import { Document, parse, visit } from "yaml";
 import { readText } from "../../core/files.ts";
 import { isBlock } from "../../recipe/document.ts";
 import { type Checks, isEmpty } from "./answer.ts";
@@ -21,7 +21,15 @@ export async function readData(path: string): Promise<unknown> {
 /** Block-style YAML comes out as Prettier would print it. */
 export function printData(path: string, data: unknown): string {
   if (/\.json$/i.test(path)) return `${JSON.stringify(data, null, 2)}\n`;
-  return stringify(data, { lineWidth: 0, aliasDuplicateObjects: false });
+  const document = new Document(data, { aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(key, node) {
+      // Text with both kinds of quote would need escapes, which are hard to read and which Prettier rewrites.
+      if (key !== "key" && typeof node.value === "string" && /".*['\\]|['\\].*"/.test(node.value))
+        node.type = "BLOCK_LITERAL";
+    },
+  });
+  return document.toString({ lineWidth: 0 });
 }
 
 /** Lists are joined without repeats, and blocks key by key. Elsewhere what exists wins. */
