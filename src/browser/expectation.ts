@@ -1,12 +1,26 @@
 import type { Page } from "playwright-core";
 import type { JourneyStep } from "../recipe/schema/journey.ts";
-import { containsPhrase, visibleText } from "./page-text.ts";
-import { locate } from "./target.ts";
+import { containsPhrase, findPhrase, visibleText } from "./page-text.ts";
+import { notedTexts } from "./passing-text.ts";
+import { locate, locateAll } from "./target.ts";
 
-export type Expectation = Extract<JourneyStep, { see: string } | { notSee: string } | { url: string }>;
+export type Expectation = Extract<
+  JourneyStep,
+  { see: string } | { saw: string } | { notSee: string } | { order: string[] } | { url: string }
+>;
 
 export function isExpectation(step: JourneyStep): step is Expectation {
-  return "see" in step || "notSee" in step || "url" in step;
+  return ["see", "saw", "notSee", "order", "url"].some((verb) => verb in step);
+}
+
+/** Whether a page that has yet to react to the last action might meet it, and then stop meeting it. */
+export function needsSettledPage(step: Expectation): boolean {
+  return "notSee" in step || "order" in step || ("see" in step && step.count !== undefined);
+}
+
+/** Whether one place can be taken from each list so that they ascend. Its source is written into exported tests. */
+export function ascends(places: number[][]): boolean {
+  return places.reduce((last, some) => some.find((place) => place > last) ?? Infinity, -1) < Infinity;
 }
 
 /**
@@ -27,10 +41,8 @@ export function isAt(address: string, path: string): boolean {
 /** Looks once. Says what is there instead, or nothing if the expectation holds. */
 export async function unmet(page: Page, step: Expectation): Promise<string | undefined> {
   if ("url" in step) return isAt(page.url(), step.url) ? undefined : `the page is at ${page.url()}`;
-  const wanted = "see" in step;
-  const name = wanted ? step.see : step.notSee;
-  if (wanted && (step.value !== undefined || step.enabled !== undefined)) {
-    const target = locate(page, step.value === undefined ? "control" : "field", name, step);
+  if ("see" in step && (step.value !== undefined || step.enabled !== undefined)) {
+    const target = locate(page, step.value === undefined ? "control" : "field", step.see, step);
     if (!(await target.isVisible())) return "there is no such element";
     const enabled = await target.isEnabled();
     if (step.enabled === !enabled) return `it is ${enabled ? "enabled" : "disabled"}`;
@@ -38,8 +50,36 @@ export async function unmet(page: Page, step: Expectation): Promise<string | und
     return value === step.value ? undefined : `the field holds "${value}"`;
   }
   const text = await page.evaluate(visibleText, undefined);
-  const isElement = step.role ?? step.by;
-  const shown = isElement ? await locate(page, "control", name, step).isVisible() : containsPhrase(text, name, !wanted);
-  if (shown === wanted) return undefined;
-  return wanted ? `the page shows "${text.replace(/\s+/g, " ").trim()}"` : "it is on the page";
+  if ("saw" in step) {
+    const texts = [text, ...(await page.evaluate(notedTexts, false))];
+    return texts.some((each) => containsPhrase(each, step.saw)) ? undefined : "it never appeared after the last action";
+  }
+  if ("order" in step || !(step.role ?? step.by)) return unmetIn(text, step);
+  if ("notSee" in step) return (await locate(page, "control", step.notSee, step).isVisible()) ? PRESENT : undefined;
+  if (step.count === undefined)
+    return (await locate(page, "control", step.see, step).isVisible()) ? undefined : showing(text);
+  return miscount(await locateAll(page, "control", step.see, step).filter({ visible: true }).count(), step.count);
 }
+
+/** The same for what can be told from a page's text alone. */
+export function unmetIn(
+  text: string,
+  step: Exclude<Expectation, { url: string } | { saw: string }>,
+): string | undefined {
+  if ("notSee" in step) return containsPhrase(text, step.notSee, true) ? PRESENT : undefined;
+  if ("see" in step) {
+    if (step.count !== undefined) return miscount(findPhrase(text, step.see, true).length, step.count);
+    return containsPhrase(text, step.see) ? undefined : showing(text);
+  }
+  const found = step.order.map((phrase) => ({ phrase, places: findPhrase(text, phrase, true) }));
+  if (ascends(found.map(({ places }) => places))) return undefined;
+  const missing = found.find(({ places }) => places.length === 0);
+  if (missing) return `"${missing.phrase}" is not there; ${showing(text)}`;
+  found.sort((a, b) => Math.min(...a.places) - Math.min(...b.places));
+  return `the order is ${found.map(({ phrase }) => `"${phrase}"`).join(", ")}`;
+}
+
+const PRESENT = "it is on the page";
+const showing = (text: string): string => `the page shows "${text.replace(/\s+/g, " ").trim()}"`;
+const miscount = (found: number, wanted: number): string | undefined =>
+  found === wanted ? undefined : `the page has ${found}`;

@@ -2,19 +2,22 @@ import type { Dialog, Page } from "playwright-core";
 import type { ChainAccess } from "../core/chain-access.ts";
 import { FaultError, messageOf } from "../core/errors.ts";
 import type { Session } from "../core/session.ts";
-import { oneLine } from "../core/text.ts";
+import { listSome, oneLine } from "../core/text.ts";
 import type { JourneyStep } from "../recipe/schema/journey.ts";
 import type { RunningApp } from "./app.ts";
 import { assertBrowserAlive, browserMessage } from "./chromium.ts";
 import { quote, saveScreenshot, startTrace } from "./evidence.ts";
-import { type Expectation, isExpectation, unmet } from "./expectation.ts";
-import { createPatience } from "./patience.ts";
-import { type Action, perform } from "./target.ts";
+import { type Expectation, isExpectation, needsSettledPage, unmet } from "./expectation.ts";
+import { NOTE_TEXTS, notedTexts } from "./passing-text.ts";
+import { createPatience, pause } from "./patience.ts";
+import { describeRequests, requestsOf } from "./requests.ts";
+import { type Action, isNavigation, perform } from "./target.ts";
 import { idle, watchTraffic } from "./traffic.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
-const QUIET_MS = 250;
-const QUIET_LIMIT_MS = 5000;
+const CALL_LOG_LIMIT_MS = 5000;
+/** A page that takes longer than this to answer is at work, or the machine is. */
+const PROMPT_ANSWER_MS = 250;
 
 export interface JourneyOptions {
   session: Session;
@@ -26,6 +29,10 @@ export interface JourneyOptions {
   from?: string;
   /** For each step. The default is the smoke file's `defaults.timeoutMs`. */
   timeoutMs?: number;
+  /** A step gives up sooner once it has waited this long with no request under way and the page not at work. */
+  idleMs?: number;
+  /** Hears how long each step took that did not load a page. */
+  took?(ms: number): void;
   /** Where a failure's `.png` and `.trace.zip` go, as a path without the extension. Without it neither is made. */
   evidence?: string;
 }
@@ -57,19 +64,27 @@ export async function runJourney(
 ): Promise<JourneyFailure | undefined> {
   const { session, evidence } = options;
   const trace = evidence ? await startTrace(session, page.context()) : undefined;
+  if (steps.some((step) => "saw" in step)) await page.addInitScript(NOTE_TEXTS);
   const take = stepTaker(page, options);
+  const requests = requestsOf(page);
+  let failedBefore = 0;
   const opening = options.from ? [[-1, { goto: options.from }] as const] : [];
   for (const [index, step] of [...opening, ...steps.entries()]) {
-    const problem = await take(step).catch((error) => {
-      if (error instanceof FaultError || "mirror" in step) throw error;
-      return browserMessage(error);
-    });
-    if (problem === undefined) continue;
-    session.signal.throwIfAborted();
-    assertBrowserAlive(page);
+    const [began, failedSoFar] = [Date.now(), requests.failed.length];
+    const problem = await take(step);
+    if (problem === undefined) {
+      if (!isNavigation(step)) options.took?.(Date.now() - began);
+      if (!isExpectation(step) && !("release" in step)) failedBefore = failedSoFar;
+      continue;
+    }
+    // What failed since the last action is the likeliest cause, but a page can also be broken from its first request.
+    const failed = requests.failed.slice(requests.failed.length > failedBefore ? failedBefore : 0);
+    const unanswered = requests.pending().map((request) => ({ request, outcome: "was not answered" }));
+    const causes = listSome(describeRequests([...failed, ...unanswered], options.app.url), 3);
+    const after = causes && ` after ${quote(session, causes)}`;
     return {
       index,
-      message: `step ${index + 1} (${describeStep(step)}) failed: ${quote(session, problem)}`,
+      message: `step ${index + 1} (${describeStep(step)}) failed${after}: ${problem}`,
       screenshot: evidence && (await saveScreenshot(session, page, `${evidence}.png`)),
       trace: await trace?.save(`${evidence}.trace.zip`),
     };
@@ -78,64 +93,103 @@ export async function runJourney(
   return undefined;
 }
 
-/** The function that it returns takes one step, and says what went wrong if anything did. */
-function stepTaker(page: Page, options: JourneyOptions): (step: JourneyStep) => Promise<string | undefined> {
-  const { session, app, chain } = options;
+/** Takes one step, and says what went wrong if anything did. A dead browser or mirror node is thrown as a fault. */
+export type TakeStep = (step: JourneyStep) => Promise<string | undefined>;
+
+/** For `saw` steps, the page must have been given `NOTE_TEXTS`. */
+export function stepTaker(page: Page, options: JourneyOptions): TakeStep {
+  const { session, app, chain, idleMs } = options;
   const timeoutMs = options.timeoutMs ?? session.recipe.smoke?.timeoutMs ?? DEFAULT_TIMEOUT_MS;
   const startedAt = Date.now();
   const patience = createPatience(session.signal, app.busyAt);
   const traffic = watchTraffic(page, app.url);
+  const requests = requestsOf(page);
+
+  /** Whether `work` ends in time. Its signal says when to stop trying. */
+  const inTime = async (work: (signal: AbortSignal) => Promise<unknown>): Promise<boolean> => {
+    const over = new AbortController();
+    const idledOut = async (limitMs: number): Promise<false> => {
+      for (let idled = 0; idled < limitMs && !over.signal.aborted; ) {
+        const began = Date.now();
+        await pause(session.signal);
+        await page.evaluate("0").catch(() => {});
+        const passed = Date.now() - began;
+        if (passed < PROMPT_ANSWER_MS && requests.pending().length === 0 && app.busyAt() < began) idled += passed;
+      }
+      return false;
+    };
+    const ends = [work(over.signal).then(() => true), ...(idleMs ? [idledOut(idleMs)] : [])];
+    return (await patience.within(timeoutMs, Promise.race(ends)).finally(() => over.abort())) ?? false;
+  };
 
   const act = async (step: Action): Promise<string | undefined> => {
     if ("goto" in step && new URL(step.goto, app.url).origin !== app.url) return "that address is outside the app";
-    const answer = (dialog: Dialog): unknown => dialog.accept().catch(() => {});
-    if ("dialog" in step && step.dialog === "accept") page.once("dialog", answer);
-    const address = page.url();
-    const giveUp = new AbortController();
-    const action = perform(page, step, { signal: giveUp.signal, timeout: 0 }).then(() => true);
-    const done = await patience.within(timeoutMs, action).finally(() => {
-      giveUp.abort();
-      page.off("dialog", answer);
-    });
+    if (!step.hold || isNavigation(step)) await requests.release();
+    // Leaving a page would cut off what it is still saving.
+    if (isNavigation(step)) await requests.settled();
+    if (step.hold) await requests.hold();
+    if (!isNavigation(step)) await patience.within(timeoutMs, page.evaluate(notedTexts, true).catch(ignore));
+
+    const accepts = "dialog" in step && step.dialog === "accept";
+    const answer = (dialog: Dialog): unknown => (accepts ? dialog.accept() : dialog.dismiss()).catch(ignore);
+    page.on("dialog", answer);
+    const [address, began] = [page.url(), Date.now()];
+    let action: Promise<unknown> = Promise.resolve();
+    const done = await inTime((signal) => {
+      action = perform(page, step, { signal, timeout: 0 });
+      return action;
+    }).finally(() => page.off("dialog", answer));
     if (!done) {
-      const log = await patience.within(QUIET_LIMIT_MS, action.catch(messageOf));
-      return `${obstacle(step, String(log))} after ${timeoutMs} ms`;
+      const seconds = Math.round((Date.now() - began) / 1000);
+      const log = await patience.within(CALL_LOG_LIMIT_MS, action.catch(messageOf));
+      return `${obstacle(step, String(log))} after ${seconds} s`;
     }
     await patience.until(timeoutMs, () => !traffic.awaitsCode());
     // The page may navigate again meanwhile, and the next step waits for itself.
-    if ("goto" in step || page.url() !== address)
-      await patience.within(
-        timeoutMs,
-        page.evaluate(idle, undefined).catch(() => {}),
-      );
+    if ("goto" in step || "reload" in step || page.url() !== address)
+      await patience.within(timeoutMs, page.evaluate(idle, undefined).catch(ignore));
     return undefined;
   };
 
   const expect = async (step: Expectation): Promise<string | undefined> => {
-    // Anything is absent from a page that has yet to react to the last action.
-    const since = Date.now();
-    const reacted = (): boolean => Math.min(Date.now() - since, traffic.quietFor()) >= QUIET_MS;
-    if ("notSee" in step) await patience.until(QUIET_LIMIT_MS, reacted);
+    if (needsSettledPage(step)) await requests.settled();
     let problem: string | undefined = "the page does not respond";
-    await patience.until(timeoutMs, async () => {
-      problem = await unmet(page, step).catch(browserMessage);
-      return problem === undefined || page.isClosed();
+    await inTime(async (signal) => {
+      while (!signal.aborted) {
+        problem = await unmet(page, step).catch(browserMessage);
+        if (problem === undefined || page.isClosed()) return;
+        await pause(session.signal);
+      }
     });
     return problem;
   };
 
-  return async (step) => {
+  const take: TakeStep = async (step) => {
+    if ("release" in step) return void (await requests.release());
     if (!("mirror" in step)) return isExpectation(step) ? expect(step) : act(step);
     if (!chain) return "there is no test signer; turn on chainValidation";
     const { holds, summary, links } = await chain.verify(step.mirror, startedAt);
     if (holds) session.emit({ type: "chain.activity", message: summary, links });
     return holds ? undefined : summary;
   };
+
+  return async (step) => {
+    const problem = await take(step).catch((error) => {
+      if (error instanceof FaultError || "mirror" in step) throw error;
+      return browserMessage(error);
+    });
+    if (problem === undefined) return undefined;
+    session.signal.throwIfAborted();
+    assertBrowserAlive(page);
+    return quote(session, problem);
+  };
 }
+
+const ignore = (): void => {};
 
 /** What Playwright was last waiting for, from its call log. */
 function obstacle(step: Action, log: string): string {
-  if ("goto" in step || "back" in step) return "the page had not answered";
+  if (isNavigation(step)) return "the page had not answered";
   const reasons = /element is not \w+|<.* intercepts pointer events|did not find some options/g;
   const reason = log.match(reasons)?.at(-1);
   if (reason) return reason === "did not find some options" ? "it had no such option" : reason;

@@ -1,4 +1,4 @@
-// Both functions are self-contained, because their source is sent into pages and written into exported tests.
+// `visibleText` and `findPhrase` are self-contained, because their source goes into pages and exported tests.
 
 /**
  * Runs in the page. The text that a person can see, with a line break at each block's edge and a zero-width space at
@@ -44,11 +44,11 @@ export function visibleText(except?: string): string {
 }
 
 /**
- * Whether `phrase` is in text from `visibleText`, ignoring case and spacing. It must begin where a word begins and
+ * Each place at which `phrase` is in text from `visibleText`, ignoring case and spacing. It must begin where a word begins and
  * never cuts a number: "Connected" is not in "Disconnected", nor "5" in "15". With `wholeWords` it must also end where
  * a word ends.
  */
-export function containsPhrase(text: string, phrase: string, wholeWords = false): boolean {
+export function findPhrase(text: string, phrase: string, wholeWords = false): number[] {
   const wanted = phrase.normalize().replace(/\s+/g, " ").trim();
   const spell = (word: string): string =>
     [...word].map((char) => char.replace(/[\\^$.*+?()[\]{}|]/, "\\$&")).join("\u200b?");
@@ -56,5 +56,9 @@ export function containsPhrase(text: string, phrase: string, wholeWords = false)
   const start = /^\p{Cased}/u.test(wanted) ? "(?<!\\p{Cased})" : /^\d/.test(wanted) ? "(?<!\\d[.,]?)" : "";
   const end = /\d$/.test(wanted) ? "(?![.,]?\\d)" : wholeWords && /\p{Cased}$/u.test(wanted) ? "(?!\\p{Cased})" : "";
   const tidy = text.normalize().replace(/[\s\u200b]+/g, (gap) => (/\s/.test(gap) ? " " : "\u200b"));
-  return new RegExp(start + body + end, "iu").test(tidy);
+  return [...tidy.matchAll(new RegExp(start + body + end, "giu"))].map(({ index }) => index);
+}
+
+export function containsPhrase(text: string, phrase: string, wholeWords = false): boolean {
+  return findPhrase(text, phrase, wholeWords).length > 0;
 }

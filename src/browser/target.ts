@@ -1,10 +1,16 @@
 import type { Locator, Page } from "playwright-core";
 import type { JourneyStep } from "../recipe/schema/journey.ts";
+import type { Expectation } from "./expectation.ts";
 
 type Role = Parameters<Page["getByRole"]>[0];
 type Search = (scope: Page | Locator) => Locator;
+type Which = { role?: string; nth?: number; by?: "selector" };
 
-export type Action = Exclude<JourneyStep, { see: string } | { notSee: string } | { url: string } | { mirror: unknown }>;
+export type Action = Exclude<JourneyStep, Expectation | { release: true } | { mirror: unknown }>;
+
+export function isNavigation(step: JourneyStep): boolean {
+  return "goto" in step || "back" in step || "reload" in step;
+}
 
 const CONTROLS: Role[] = ["button", "link", "tab", "menuitem", "option", "checkbox", "radio", "switch"];
 const FIELDS: Role[] = ["textbox", "searchbox", "combobox", "spinbutton", "checkbox", "radio", "switch"];
@@ -30,14 +36,13 @@ function searches(kind: "control" | "field", name: string): Search[] {
 }
 
 /** One auto-waiting locator for a step's target. With a role, the name must be the element's whole accessible name. */
-export function locate(
-  page: Page,
-  kind: "control" | "field",
-  name: string,
-  { role, nth = 1, by }: { role?: string; nth?: number; by?: "selector" },
-): Locator {
-  if (by) return page.locator(name).nth(nth - 1);
-  if (role) return page.getByRole(role as Role, { name, exact: true }).nth(nth - 1);
+export function locate(page: Page, kind: "control" | "field", name: string, which: Which): Locator {
+  return locateAll(page, kind, name, which).nth((which.nth ?? 1) - 1);
+}
+
+export function locateAll(page: Page, kind: "control" | "field", name: string, { role, by }: Which): Locator {
+  if (by) return page.locator(name);
+  if (role) return page.getByRole(role as Role, { name, exact: true });
   const visible = searches(kind, name).map(
     (search) => (scope: Page | Locator) => search(scope).filter({ visible: true }),
   );
@@ -47,7 +52,7 @@ export function locate(
       visible.slice(0, rank).reduce((root, better) => root.filter({ hasNot: better(page) }), page.locator("html")),
     ),
   );
-  return ranked.reduce((found, next) => found.or(next)).nth(nth - 1);
+  return ranked.reduce((found, next) => found.or(next));
 }
 
 /** Makes the one Playwright call that an action stands for. Exported tests are printed from these same calls. */
@@ -55,6 +60,7 @@ export function perform(page: Page, step: Action, limit?: { signal: AbortSignal;
   const navigation = { waitUntil: "domcontentloaded", ...limit } as const;
   if ("goto" in step) return page.goto(step.goto, navigation);
   if ("back" in step) return page.goBack(navigation);
+  if ("reload" in step) return page.reload(navigation);
   if ("click" in step) return locate(page, "control", step.click, step).click(limit);
   if ("hover" in step) return locate(page, "control", step.hover, step).hover(limit);
   if ("fill" in step) return locate(page, "field", step.fill, step).fill(step.with, limit);

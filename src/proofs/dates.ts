@@ -49,6 +49,7 @@ export async function passingMoment(
 
 function textsOf(step: JourneyStep): string[] {
   return Object.entries(step).flatMap(([key, value]) => {
+    if (Array.isArray(value)) return value;
     if (typeof value !== "string") return [];
     if (key !== "goto" && key !== "url") return [value];
     const { pathname, searchParams, hash } = new URL(value, "http://localhost");

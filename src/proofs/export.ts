@@ -1,4 +1,4 @@
-import { STEP_HELPERS, stepSource } from "../browser/journey-source.ts";
+import { journeySource, STEP_HELPERS } from "../browser/journey-source.ts";
 import { Refusal } from "../core/errors.ts";
 import { oneLine } from "../core/text.ts";
 import { loadRecipe } from "../recipe/load.ts";
@@ -13,7 +13,7 @@ function testSource(id: string, { assertion, steps, signer }: Proof): string {
 
   const body = [
     ...(signer ? ['test.skip(true, "It needs the test signer: run hedera-harness validate --chain");'] : []),
-    ...steps.flatMap((step) => ("mirror" in step ? [] : stepSource(step))),
+    ...journeySource(steps),
   ];
   return [`test(${title}, async ({ page }) => {`, ...body.map((line) => `  ${line}`), "});"].join("\n");
 }

@@ -1,5 +1,6 @@
 import { stringify } from "yaml";
 import { z } from "zod";
+import { isExpectation } from "../browser/expectation.ts";
 import { sha256, slugify } from "../core/text.ts";
 import { flag, positiveInteger, text } from "../recipe/schema/fields.ts";
 import { journeyStep } from "../recipe/schema/journey.ts";
@@ -39,10 +40,7 @@ export const proofFile = z.strictObject({
   steps: z
     .array(journeyStep)
     .refine((steps) => steps[0] && "goto" in steps[0], "must start with a goto step")
-    .refine(
-      (steps) => steps.some((step) => "see" in step || "notSee" in step || "url" in step),
-      "must expect something",
-    ),
+    .refine((steps) => steps.some(isExpectation), "must expect something"),
 });
 
 export type Proof = Omit<z.output<typeof proofFile>, "version">;

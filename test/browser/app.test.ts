@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { createAppHost, withPage } from "../../src/browser/app.ts";
 import { createBrowserHost } from "../../src/browser/browser-host.ts";
 import { runJourney } from "../../src/browser/journey.ts";
-import { STEP_HELPERS, stepSource } from "../../src/browser/journey-source.ts";
+import { journeySource, STEP_HELPERS } from "../../src/browser/journey-source.ts";
 import { createSupervisor } from "../../src/process/supervisor.ts";
 import { loadRecipe } from "../../src/recipe/load.ts";
 import { journeyStep } from "../../src/recipe/schema/journey.ts";
@@ -79,7 +79,7 @@ test("the signer reaches the app's origin and server, and nothing else", async (
 
 test("steps printed as Playwright code do what the runner does", async () => {
   const { app } = await openApp({ "/form": FORM });
-  const lines = [{ goto: "/form" }, ...TOUR].flatMap((step) => stepSource(journeyStep.parse(step)));
+  const lines = journeySource([{ goto: "/form" }, ...TOUR].map((step) => journeyStep.parse(step)));
   const play = new Function("page", "expect", `return (async () => { ${STEP_HELPERS}\n${lines.join("\n")} })()`);
 
   const endedAt = await withPage(app, (page) => play(page, expectOnPage).then(() => page.url()));

@@ -12,6 +12,8 @@ export const FORM = `<!doctype html><title>Form</title>
 <button id=book disabled>Book</button>
 <button onclick="say('First gone')">Remove</button><button onclick="confirm('Sure?') && say('Second gone')">Remove</button>
 <div onmouseover="say('Springs')">What's "this" (really)?</div><i data-id=7 onclick="say('Icon')">*</i>
+<button onclick="this.disabled = true; say('Asking'); fetch('/').then(() => say('Answered'))">Ask</button>
+<button onclick="say('Blink'); setTimeout(() => say('Still'))">Flash</button>
 <a href="/?from=form&page=2">Home</a><output></output>
 <script>const say = (text) => { document.querySelector("output").textContent = text; };</script>`;
 
@@ -38,6 +40,21 @@ export const TOUR = [
   { click: "[data-id='7']", by: "selector" },
   { see: "Icon" },
   { notSee: "Springs", role: "heading" },
+  { see: "Remove", count: 2 },
+  { see: "Look up", role: "button", count: 1 },
+  { see: "form button", by: "selector", count: 2 },
+  { order: ["Port of departure", "Unit", "Book"] },
+  { click: "Ask", hold: true },
+  { notSee: "Answered" },
+  { see: "Asking" },
+  { see: "Ask", enabled: false },
+  { release: true },
+  { see: "Answered" },
+  { click: "Flash" },
+  { see: "Still" },
+  { saw: "Blink" },
+  { reload: true },
+  { notSee: "Still" },
   { click: "Home" },
   { URL: "/?page=2" },
   { back: true },

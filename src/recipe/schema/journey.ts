@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { mirrorAssertion } from "./chain.ts";
-import { flag, positiveInteger, text } from "./fields.ts";
+import { flag, numeric, positiveInteger, text } from "./fields.ts";
 
 /** What a field holds, which may be nothing. */
 const value = z.union([text, z.literal("")]);
@@ -8,17 +8,36 @@ const value = z.union([text, z.literal("")]);
 /** Narrows down a target: `role` is an ARIA role, `nth` counts from 1, and `by` makes the name a Playwright selector. */
 const which = { role: text.optional(), nth: positiveInteger.optional(), by: z.literal("selector").optional() };
 
+/** `hold` keeps the page's requests waiting until a `release` step, or an action without it. */
+const action = { hold: flag.optional() };
+const actionOn = { ...which, ...action };
+
 const STEPS = {
-  goto: z.strictObject({ goto: text }),
-  back: z.strictObject({ back: z.literal(true) }),
-  click: z.strictObject({ click: text, ...which, dialog: z.enum(["accept", "dismiss"]).optional() }),
-  hover: z.strictObject({ hover: text, ...which }),
-  fill: z.strictObject({ fill: text, with: value, ...which }),
-  select: z.strictObject({ select: text, with: text, ...which }),
-  check: z.strictObject({ check: text, ...which }),
-  uncheck: z.strictObject({ uncheck: text, ...which }),
-  press: z.strictObject({ press: text, in: text.optional(), ...which }),
-  see: z.strictObject({ see: text, value: value.optional(), enabled: flag.optional(), ...which }),
+  goto: z.strictObject({ goto: text, ...action }),
+  back: z.strictObject({ back: z.literal(true), ...action }),
+  reload: z.strictObject({ reload: z.literal(true), ...action }),
+  click: z.strictObject({ click: text, ...actionOn, dialog: z.enum(["accept", "dismiss"]).optional() }),
+  hover: z.strictObject({ hover: text, ...actionOn }),
+  fill: z.strictObject({ fill: text, with: value, ...actionOn }),
+  select: z.strictObject({ select: text, with: text, ...actionOn }),
+  check: z.strictObject({ check: text, ...actionOn }),
+  uncheck: z.strictObject({ uncheck: text, ...actionOn }),
+  press: z.strictObject({ press: text, in: text.optional(), ...actionOn }),
+  release: z.strictObject({ release: z.literal(true) }),
+  see: z
+    .strictObject({
+      see: text,
+      value: value.optional(),
+      enabled: flag.optional(),
+      count: numeric(z.number().int().min(0)).optional(),
+      ...which,
+    })
+    .refine(({ count, value, enabled, nth }) => count === undefined || (value ?? enabled ?? nth) === undefined, {
+      path: ["count"],
+      error: "it cannot go with value, enabled or nth",
+    }),
+  saw: z.strictObject({ saw: text }),
+  order: z.strictObject({ order: z.array(text).min(2) }),
   notSee: z.strictObject({ notSee: text, ...which }),
   url: z.strictObject({ url: text }),
   mirror: z.strictObject({ mirror: mirrorAssertion }),
@@ -26,9 +45,15 @@ const STEPS = {
 
 const SPELLINGS: Record<string, string> = { goto: "goto", notsee: "notSee", url: "url", option: "with" };
 
+/** A page is sent these keys and the browser is not, so pressing one would do nothing. */
+export function isReloadKey(key: unknown): boolean {
+  return /^((\w+\+)*F5|(Control|Ctrl|Meta|Cmd|ControlOrMeta)\+(Shift\+)?(Key)?R|BrowserRefresh)$/i.test(String(key));
+}
+
 /** `go to`, `not see` and `URL` are how people write them. */
 function respell(step: unknown): unknown {
   if (typeof step !== "object" || step === null || Array.isArray(step)) return step;
+  if ("press" in step && isReloadKey(step.press)) return { reload: true, ...("hold" in step && { hold: step.hold }) };
   const usual = (key: string): string =>
     Object.entries(SPELLINGS).find(([loose]) => loose === key.toLowerCase().replace(/[ _-]/g, ""))?.[1] ?? key;
   return Object.fromEntries(Object.entries(step).map(([key, content]) => [usual(key), content]));
