@@ -1,3 +1,4 @@
+import type { RunningApp } from "../browser/app.ts";
 import type { OpenFinding, Outcome, Stage } from "./outcome.ts";
 
 export interface FileChange {
@@ -29,6 +30,14 @@ export interface Candidate {
   faulted?: readonly string[];
   /** Absent where there is no version of the user's to compare with. */
   diff?: WorkDiff;
+  /** The user's version, which `diff` starts from. Absent outside a run. */
+  before?: {
+    tree: string;
+    /** The smoke routes that answered 404 in the baseline. */
+    missingRoutes(): Promise<string[]>;
+    /** Stops the candidate's server and lends that version's, if it starts. The candidate's files are then put back. */
+    withApp(use: (app: RunningApp) => Promise<void>): Promise<void>;
+  };
   /** Puts back the tracked files that the app has written to. */
   restoreFiles(): Promise<void>;
   /** Readies the evaluator's own copy of the work. The result undoes the edits to that copy, and lists them. */

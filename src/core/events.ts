@@ -123,6 +123,8 @@ export type EventBody =
       screenshots: string[];
       /** Why a passed assertion has no proof. */
       unproved?: string;
+      /** Why its proof might pass without the feature. */
+      weak?: string;
     }
   | { type: "chain.activity"; message: string; links: Link[] }
   /**

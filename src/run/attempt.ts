@@ -164,6 +164,7 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
       candidate,
       trusted,
       blame,
+      experiments,
       faulted: faultedChecks(history()),
       stopServer: services.app.stopServer,
     });

@@ -2,13 +2,14 @@ import type { Candidate, Check, WorkDiff } from "../core/check.ts";
 import { outcomeOf } from "../core/outcome.ts";
 import { listSome } from "../core/text.ts";
 import type { Attempt, CheckRun } from "../engine/ports.ts";
-import { diffTrees, revertPaths, workDiff } from "../git/trees.ts";
+import { diffTrees, revertPaths, treeOf, workDiff } from "../git/trees.ts";
 import { explainByMissingFiles, exposedFiles, uncommittableWork } from "../stages/missing-files.ts";
+import { readMissingRoutes } from "../stages/smoke/missing-routes.ts";
 import type { Work } from "../state/run-record.ts";
 import type { CheckWorkspace } from "../workspace/check-workspace.ts";
 import type { AgentWork } from "./agent-work.ts";
 import type { Blame } from "./blame.ts";
-import { checkOutClean } from "./experiments.ts";
+import { checkOutClean, type Experiments } from "./experiments.ts";
 
 export interface CheckRunParts {
   attempt: Attempt;
@@ -19,6 +20,7 @@ export interface CheckRunParts {
   /** The tree that the work is compared with. */
   trusted: string;
   blame: Blame;
+  experiments: Experiments;
   faulted: Candidate["faulted"];
   stopServer(): Promise<void>;
 }
@@ -87,6 +89,15 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
       open: attempt.open,
       faulted,
       diff,
+      before: {
+        tree: trusted,
+        missingRoutes: () => readMissingRoutes(check.session),
+        async withApp(use) {
+          await stopServer();
+          await parts.experiments.withApp(await treeOf(repo, trusted), use);
+          await checkOutClean(check, tree, base);
+        },
+      },
       restoreFiles: async () => revert(await check.snapshot(tree), tree),
       watchEvaluator: () => agentWork.lendToEvaluator({ base, tree }),
     }),

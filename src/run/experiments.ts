@@ -1,13 +1,15 @@
 import { delimiter, join, posix } from "node:path";
-import { createAppHost } from "../browser/app.ts";
+import { createAppHost, type RunningApp } from "../browser/app.ts";
 import type { BrowserHost } from "../browser/browser-host.ts";
 import type { Candidate, Check } from "../core/check.ts";
 import type { Finding } from "../core/outcome.ts";
 import type { Session } from "../core/session.ts";
 import { isLinter } from "../frameworks/tests.ts";
+import { listScripts } from "../recipe/scripts.ts";
+import { findServers } from "../recipe/server.ts";
 import type { Command } from "../recipe/types.ts";
 import { commandCheck } from "../stages/assert/command.ts";
-import { noteCleaning } from "../stages/assert/install.ts";
+import { isInstall, noteCleaning } from "../stages/assert/install.ts";
 import { listManifests, packagesOf } from "../stages/assert/integrity/packages.ts";
 import { reachOf } from "../stages/assert/integrity/reach.ts";
 import { workingTree } from "../stages/assert/project-files.ts";
@@ -56,6 +58,26 @@ export class Experiments {
     const app = createAppHost(session, this.parts.browser, { onSparePort: true });
     const run: Check["run"] = () => recordConsoleBaseline(session, app).then(() => ({ kind: "pass" }));
     await this.runChecks(session, tree, ["smoke"], { ...smokeCheck(session, app), run });
+  }
+
+  /** Lends the app as it is on `tree`, unless it does not start. */
+  async withApp(tree: string, use: (app: RunningApp) => Promise<void>): Promise<void> {
+    const session = this.sessionFor("before-the-work");
+    const { recipe, workspace } = session;
+    const host = createAppHost(session, this.parts.browser, { onSparePort: true });
+    const run: Check["run"] = async () => {
+      const app = await host.open();
+      if (!("result" in app)) await use(app);
+      return { kind: "pass" };
+    };
+    // A development server needs no build, which may take minutes.
+    const isLive = findServers(await listScripts(workspace, recipe.project)).live?.command === recipe.server?.command;
+    const commands = this.parts.commands.filter(
+      (each) => isInstall(each) || !isLive || !/^(build|test)/.test(each.name),
+    );
+    await new Experiments({ ...this.parts, commands })
+      .runChecks(session, tree, ["smoke"], { ...smokeCheck(session, host), run })
+      .finally(host.stopServer);
   }
 
   /** Whether a command line succeeds in a folder of `tree`, with the packages that are installed now. */

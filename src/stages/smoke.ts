@@ -10,6 +10,7 @@ import { count, listSome } from "../core/text.ts";
 import type { Route, Smoke } from "../recipe/types.ts";
 import { checkFallbacks } from "./smoke/fallback.ts";
 import { readKnownErrors, saveKnownErrors } from "./smoke/known-errors.ts";
+import { saveMissingRoutes } from "./smoke/missing-routes.ts";
 import { isOwnStatus, type PageError } from "./smoke/page-errors.ts";
 import { checkRoute, type Inspection, type RouteResult } from "./smoke/route.ts";
 import { bootOutcome, gateFinding, serverEvidence } from "./smoke/server-findings.ts";
@@ -60,6 +61,7 @@ export async function recordConsoleBaseline(session: Session, host: AppHost): Pr
     const app = await host.open();
     if ("result" in app) return {};
     const answered = new Set<string>();
+    const missing = new Set<string>();
     const tour = tourOf(session, smoke, app, false);
     // The home page shows the errors of the app's shell even when none of the routes exists yet.
     const paths = new Set([...smoke.routes.map(({ path }) => path), "/"]);
@@ -67,6 +69,7 @@ export async function recordConsoleBaseline(session: Session, host: AppHost): Pr
     const errorsAt = async (route: Route): Promise<PageError[]> => {
       const { errors, address, status, failure } = await withPage(app, (page) => visit(tour, page, route));
       if (!failure && status !== null && status < 500) answered.add(route.path);
+      if (status === 404) missing.add(route.path);
       return errors.own.filter((error) => error.kind === "console" && !isOwnStatus(error, address));
     };
     const pairs = await eachRoute(routes, async (route): Promise<[PageError[], PageError[]]> => {
@@ -75,6 +78,7 @@ export async function recordConsoleBaseline(session: Session, host: AppHost): Pr
       return [first, first.length > 0 ? await errorsAt(route) : []];
     });
     await saveKnownErrors(session, pairs);
+    await saveMissingRoutes(session, [...missing]);
     return { paths: [...answered] };
   } catch (error) {
     if (session.signal.aborted) return undefined;

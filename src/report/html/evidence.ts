@@ -24,7 +24,7 @@ export function assertionsSection(run: RunSummary, images: Images): Section | un
         <h3><code>${assertion}</code> ${statement}</h3>
         <p>${summary}</p>
         ${evidence.length > 0 && html`<ul class="evidence">${evidence.map((line) => html`<li>${line}</li>`)}</ul>`}
-        ${meta(HOW[by], grade.unproved && `no proof: ${grade.unproved}`, stale && tag(stale, "warn"))}
+        ${meta(HOW[by], grade.unproved && `no proof: ${grade.unproved}`, grade.weak && `weak proof: ${grade.weak}`, stale && tag(stale, "warn"))}
       </div>${screenshots.length > 0 && html`<div class="shots">${screenshots.map((path) => screenshot(images, path, statement))}</div>`}
     </div></article>`;
   });
