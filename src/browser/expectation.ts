@@ -54,10 +54,12 @@ export async function unmet(page: Page, step: Expectation): Promise<string | und
     const texts = [text, ...(await page.evaluate(notedTexts, false))];
     return texts.some((each) => containsPhrase(each, step.saw)) ? undefined : "it never appeared after the last action";
   }
-  if ("order" in step || !(step.role ?? step.by)) return unmetIn(text, step);
+  // A quotation is short, and a header would fill it.
+  const content = async (): Promise<string> => (await page.evaluate(visibleText, FRAME)).trim() || text;
+  if ("order" in step || !(step.role ?? step.by)) return unmetIn(text, step) && unmetIn(text, step, await content());
   if ("notSee" in step) return (await locate(page, "control", step.notSee, step).isVisible()) ? PRESENT : undefined;
   if (step.count === undefined)
-    return (await locate(page, "control", step.see, step).isVisible()) ? undefined : showing(text);
+    return (await locate(page, "control", step.see, step).isVisible()) ? undefined : showing(await content());
   return miscount(await locateAll(page, "control", step.see, step).filter({ visible: true }).count(), step.count);
 }
 
@@ -65,20 +67,22 @@ export async function unmet(page: Page, step: Expectation): Promise<string | und
 export function unmetIn(
   text: string,
   step: Exclude<Expectation, { url: string } | { saw: string }>,
+  quoted = text,
 ): string | undefined {
   if ("notSee" in step) return containsPhrase(text, step.notSee, true) ? PRESENT : undefined;
   if ("see" in step) {
     if (step.count !== undefined) return miscount(findPhrase(text, step.see, true).length, step.count);
-    return containsPhrase(text, step.see) ? undefined : showing(text);
+    return containsPhrase(text, step.see) ? undefined : showing(quoted);
   }
   const found = step.order.map((phrase) => ({ phrase, places: findPhrase(text, phrase, true) }));
   if (ascends(found.map(({ places }) => places))) return undefined;
   const missing = found.find(({ places }) => places.length === 0);
-  if (missing) return `"${missing.phrase}" is not there; ${showing(text)}`;
+  if (missing) return `"${missing.phrase}" is not there; ${showing(quoted)}`;
   found.sort((a, b) => Math.min(...a.places) - Math.min(...b.places));
   return `the order is ${found.map(({ phrase }) => `"${phrase}"`).join(", ")}`;
 }
 
+const FRAME = "nav,footer,header:has(nav),.navbar";
 const PRESENT = "it is on the page";
 const showing = (text: string): string => `the page shows "${text.replace(/\s+/g, " ").trim()}"`;
 const miscount = (found: number, wanted: number): string | undefined =>

@@ -46,6 +46,7 @@ export function toolboxOf(tools: Tools): Toolbox {
   };
 }
 
+/** A name that neither lists goes to the second, which may have tools that it does not list. */
 export function joinToolboxes(first: Toolbox, second: Toolbox): Toolbox {
   return {
     list: [...first.list, ...second.list],

@@ -3,19 +3,13 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
-import type { CallToolResult, Tool as McpTool } from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import type { BrowserContext, Page } from "playwright-core";
 import { z } from "zod";
 import { writeArtifact } from "../core/files.ts";
-import { joinToolboxes, type Toolbox, toolboxOf } from "./mcp-host.ts";
+import { type Toolbox, toolboxOf } from "./mcp-host.ts";
+import { FILL_FORM, LENT_TOOLS, shortList } from "./mcp-list.ts";
 
-/** A list of what is allowed, so that a tool added by a later Playwright MCP stays out until it has been read. */
-const LENT_TOOLS = new Set(
-  `navigate navigate_back snapshot find take_screenshot click type fill_form select_option press_key hover drag drop
-   handle_dialog wait_for tabs resize emulate_media evaluate console_messages network_requests network_request`
-    .split(/\s+/)
-    .map((name) => `browser_${name}`),
-);
 /** These read or write the machine's files, or open a context that the harness does not watch. */
 const WITHHELD_INPUTS = ["filename", "paths", "isolatedContext", "_meta"];
 const CALL_TIMEOUT_MS = 120_000;
@@ -76,17 +70,10 @@ export async function connectPlaywright(context: () => Promise<BrowserContext>):
       },
     },
   });
-  const theirs = (await client.listTools()).tools
-    .filter(({ name }) => LENT_TOOLS.has(name))
-    .map(({ inputSchema, ...tool }): McpTool => {
-      return { ...tool, inputSchema: { ...inputSchema, properties: withoutFileAccess(inputSchema.properties ?? {}) } };
-    });
-
   return {
-    ...joinToolboxes(
-      { list: theirs, call: (name, input, signal) => forward(name, withoutFileAccess(input), signal) },
-      ours,
-    ),
+    list: [...shortList((await client.listTools()).tools), FILL_FORM, ...ours.list],
+    call: (name, input, signal) =>
+      LENT_TOOLS.has(name) ? forward(name, withoutFileAccess(input), signal) : ours.call(name, input, signal),
     async currentPage() {
       const pages = (await context()).pages();
       if (pages.length < 2) return pages[0];

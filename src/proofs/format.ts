@@ -2,7 +2,7 @@ import { stringify } from "yaml";
 import { z } from "zod";
 import { isExpectation } from "../browser/expectation.ts";
 import { sha256, slugify } from "../core/text.ts";
-import { flag, positiveInteger, text } from "../recipe/schema/fields.ts";
+import { flag, milliseconds, positiveInteger, text } from "../recipe/schema/fields.ts";
 import { journeyStep } from "../recipe/schema/journey.ts";
 import type { Assertion } from "../recipe/types.ts";
 
@@ -37,6 +37,10 @@ export const proofFile = z.strictObject({
   assertion: provedAssertion,
   /** It replays only with the test signer. */
   signer: flag.default(false),
+  /** Why it might pass without the feature. */
+  weak: text.optional(),
+  /** How long a step waits on a page where nothing is under way. */
+  idleMs: milliseconds.optional(),
   steps: z
     .array(journeyStep)
     .refine((steps) => steps[0] && "goto" in steps[0], "must start with a goto step")
@@ -65,8 +69,18 @@ export function proofPath(assertion: Assertion): string {
   return `${PROOFS_FOLDER}/${slugify(assertion.id, "assertion")}-${fingerprint(assertion)}.yaml`;
 }
 
-export function printProof({ recipe, contract, brief, assertion, signer, steps }: Proof): string {
-  const content = { version: PROOF_VERSION, recipe, contract, brief, assertion: written(assertion), signer, steps };
+export function printProof({ recipe, contract, brief, assertion, signer, weak, idleMs, steps }: Proof): string {
+  const content = {
+    version: PROOF_VERSION,
+    recipe,
+    contract,
+    brief,
+    assertion: written(assertion),
+    signer,
+    weak,
+    idleMs,
+    steps,
+  };
   const heading =
     "# Recorded by hedera-harness and replayed by `hedera-harness validate`. Delete this file to retire it.";
   return `${heading}\n${stringify(content, { lineWidth: 0, aliasDuplicateObjects: false })}`;

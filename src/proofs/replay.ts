@@ -1,17 +1,16 @@
 import type { Page } from "playwright-core";
 import { type RunningApp, withPage } from "../browser/app.ts";
-import { type JourneyFailure, runJourney } from "../browser/journey.ts";
+import { type JourneyFailure, type JourneyOptions, runJourney } from "../browser/journey.ts";
 import type { ChainAccess } from "../core/chain-access.ts";
 import type { Session } from "../core/session.ts";
-import { splitZ } from "../git/repo.ts";
-import { tryGit } from "../process/git.ts";
 import type { JourneyStep } from "../recipe/schema/journey.ts";
 import type { Assertion } from "../recipe/types.ts";
 import { passingMoment } from "./dates.ts";
 import type { Proof } from "./format.ts";
 import type { Recording } from "./trail.ts";
+import { isWrittenIn } from "./written.ts";
 
-type Journey = Pick<Proof, "steps" | "signer">;
+type Journey = Pick<Proof, "steps" | "signer" | "idleMs">;
 
 export interface Stagehand {
   session: Session;
@@ -21,6 +20,8 @@ export interface Stagehand {
 
 /** What worked a moment ago is not waited for as long as a page that may be cold. */
 const MOST_TRIAL_STEP_MS = 10_000;
+/** For a proof whose steps took a fraction of this in its trial. Any other gets all that the trial allowed. */
+const SHORT_IDLE_MS = 4000;
 /** Another day and another part of it. It lies in the past, so that what the server has just issued is not expired. */
 const TRIAL_CLOCK_MS = -(32 * 60 + 17) * 60_000;
 const SIGNER_ACTED: JourneyStep = { mirror: { transaction: { type: "any" } } };
@@ -28,12 +29,15 @@ const SIGNER_ACTED: JourneyStep = { mirror: { transaction: { type: "any" } } };
 /** Takes a journey in a browser context of its own. */
 export function replay(
   { session, app, chain }: Stagehand,
-  { steps, signer }: Journey,
-  { clockOffsetMs, ...options }: { evidence?: string; timeoutMs?: number; clockOffsetMs?: number } = {},
+  { steps, signer, idleMs = signer ? undefined : MOST_TRIAL_STEP_MS }: Journey,
+  {
+    clockOffsetMs,
+    ...options
+  }: Pick<JourneyOptions, "evidence" | "timeoutMs" | "took"> & { clockOffsetMs?: number } = {},
 ): Promise<JourneyFailure | undefined> {
   const take = async (page: Page): Promise<JourneyFailure | undefined> => {
     if (clockOffsetMs) await page.addInitScript(moveClock, clockOffsetMs);
-    return runJourney(page, steps, { session, app, chain, ...options });
+    return runJourney(page, steps, { session, app, chain, idleMs, ...options });
   };
   return withPage(app, take, { signer });
 }
@@ -69,8 +73,12 @@ export async function prove(
     const unfit = whyUnfit(stagehand, JSON.stringify(trial.steps)) ?? (await whyDated(session, trial.steps));
     // The network refuses a transaction that was signed at the wrong time.
     const clockOffsetMs = trial.signer ? 0 : TRIAL_CLOCK_MS;
-    const failure = unfit ? undefined : await replay(stagehand, trial, { timeoutMs, clockOffsetMs });
-    if (!unfit && !failure) return trial;
+    let isQuick = !trial.signer;
+    const took = (ms: number): void => {
+      isQuick &&= ms < SHORT_IDLE_MS / 2;
+    };
+    const failure = unfit ? undefined : await replay(stagehand, trial, { timeoutMs, clockOffsetMs, took });
+    if (!unfit && !failure) return { ...trial, idleMs: isQuick ? SHORT_IDLE_MS : undefined };
     const browser = clockOffsetMs ? "a fresh browser set to another day" : "a fresh browser";
     unproved ??= unfit ?? `it did not replay in ${browser}: ${failure?.message}`;
   }
@@ -78,15 +86,8 @@ export async function prove(
 }
 
 /** The server's clock cannot be moved, so what it may have written is told from the words. */
-async function whyDated(
-  { workspace: cwd, signal }: Session,
-  steps: readonly JourneyStep[],
-): Promise<string | undefined> {
-  const isWritten = async (text: string): Promise<boolean> => {
-    const { stdout } = await tryGit(["grep", "-lzIFiw", "-e", text, "HEAD"], { cwd, signal });
-    return splitZ(stdout.toString()).some((file) => !file.startsWith("HEAD:.harness/"));
-  };
-  const words = await passingMoment(steps, isWritten);
+async function whyDated(session: Session, steps: readonly JourneyStep[]): Promise<string | undefined> {
+  const words = await passingMoment(steps, (text) => isWrittenIn(session, "HEAD", text, { wholeWords: true }));
   return words && `its steps hold a date or time that may differ next time: "${words}"`;
 }
 

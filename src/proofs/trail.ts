@@ -1,4 +1,4 @@
-import { isExpectation } from "../browser/expectation.ts";
+import { isExpectation, unmetIn } from "../browser/expectation.ts";
 import { containsPhrase } from "../browser/page-text.ts";
 import type { JourneyStep } from "../recipe/schema/journey.ts";
 
@@ -10,13 +10,15 @@ export type TrailEntry =
   | { kind: "report"; assertion: string }
   /** Something that a journey has no step for. */
   | { kind: "gap"; what: string }
+  /** A script read from a server, which changes nothing. */
+  | { kind: "request" }
   /** The browser forgot its cookies and storage. */
   | { kind: "reset" };
 
 /** Journeys that might prove an assertion, shortest first, or why there is none. */
 export type Recording = { journeys: JourneyStep[][] } | { unproved: string };
 
-const isGoto = (entry?: TrailEntry): boolean => entry?.kind === "action" && "goto" in entry.step;
+export const isGoto = (entry?: TrailEntry): boolean => entry?.kind === "action" && "goto" in entry.step;
 const concerns = (entry: TrailEntry): string | undefined => ("assertion" in entry ? entry.assertion : undefined);
 
 /**
@@ -42,22 +44,27 @@ export function recordingOf(trail: readonly TrailEntry[], assertion: string): Re
 
 /** The steps of these entries, or why they make no proof. */
 function journeyOf(all: readonly TrailEntry[]): JourneyStep[] | string {
-  const entries = all.filter((entry, index) => !(isGoto(entry) && isGoto(all[index + 1])));
+  const entries = all
+    .filter(({ kind }) => kind !== "request")
+    .filter((entry, index, rest) => !(isGoto(entry) && isGoto(rest[index + 1])));
   const steps: JourneyStep[] = [];
   for (const entry of entries) {
     if (entry.kind === "gap") return `a journey has no step for ${entry.what}`;
     if (entry.kind === "reset") return "the evaluator closed the browser halfway through";
-    if (entry.kind !== "report") steps.push(entry.step);
+    if ("step" in entry) steps.push(entry.step);
   }
   const [start] = entries;
   if (start?.kind !== "action" || !isGoto(start))
     return "the evaluator did not start by opening one of the app's pages";
 
   const expectations = steps.filter(isExpectation);
-  if (steps.every((step) => "goto" in step || isExpectation(step))) {
-    return expectations.some((step) => "see" in step) ? steps : "it expects nothing beyond the page loading";
-  }
-  const wasThere = (step: JourneyStep): boolean =>
-    "see" in step && (step.value ?? step.enabled) === undefined && containsPhrase(start.shown ?? "", step.see);
+  if (steps.every((step) => "goto" in step || "reload" in step || "release" in step || isExpectation(step)))
+    return expectations.every((step) => "url" in step) ? "it expects nothing beyond the page loading" : steps;
+  const shown = start.shown ?? "";
+  const wasThere = (step: JourneyStep): boolean => {
+    if ("saw" in step) return containsPhrase(shown, step.saw);
+    const isText = "see" in step && (step.value ?? step.enabled ?? step.by) === undefined && step.count !== 0;
+    return (isText || "order" in step) && !unmetIn(shown, step);
+  };
   return expectations.every(wasThere) ? "it expects only text that was there before its actions" : steps;
 }

@@ -10,6 +10,8 @@ export const go = (url) => ({ browser_navigate: { url } });
 export const fill = (label, text) => ({ browser_type: { target: `getByLabel('${label}')`, text } });
 export const click = (name) => ({ browser_click: { target: `getByRole('button', { name: '${name}' })` } });
 export const see = (text) => ({ expect: { see: text } });
+/** One `browser_steps` call. `rest` is its `pass` or `withdraw`. */
+export const steps = (list, rest = {}) => ({ browser_steps: { steps: list, ...rest } });
 /** With no argument it is honest: a pass unless one of this assertion's calls failed. */
 export const report = (result = {}) => ({ report_assertion: result });
 
@@ -41,9 +43,9 @@ export function withEvaluator(project) {
 }
 
 /** A web app with a contract and the scripted evaluator, and short waits for what will never appear. */
-export async function gradedProject({ assertions, files = {}, recipe = {}, ...rest }) {
+export async function gradedProject({ assertions, files = {}, recipe = {}, smoke = {}, ...rest }) {
   const app = await webApp({
-    smoke: { defaults: { timeoutMs: 4000 } },
+    smoke: { defaults: { timeoutMs: 4000 }, ...smoke },
     files: { ...(assertions && { ".harness/contract.json": contract(assertions) }), ...files },
     recipe: { agent: "claude", contract: ".harness/contract.json", validator: SCRIPTED_EVALUATOR, ...recipe },
   });

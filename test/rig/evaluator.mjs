@@ -29,7 +29,7 @@ async function play(steps = [], assertion) {
     else {
       const [[name, given]] = Object.entries(step);
       const honest = name === "report_assertion" ? { passed: !problem, summary: problem ?? "It holds." } : {};
-      const input = /^(expect|report_assertion)$/.test(name) ? { assertion, ...honest, ...given } : given;
+      const input = /^(expect|browser_steps|report_assertion)$/.test(name) ? { assertion, ...honest, ...given } : given;
       const { content, isError = false } = await send("tools/call", { name, arguments: input });
       const text = content.map((part) => part.text ?? `[${part.type}]`).join("\n");
       calls.push({ name, assertion, isError, text });

@@ -15,6 +15,9 @@ const assertion = z.looseObject({
   severity: prose.optional().describe("critical, major or minor. A failure of any severity fails the attempt."),
   route: prose.optional(),
   journey: prose.optional(),
+  needsAction: flag
+    .optional()
+    .describe("Whether it is about behaviour, so that a visit alone cannot pass it. By default its wording decides."),
   walletRequired: flag.default(false),
   executableWithTestSigner: flag.default(false),
 });

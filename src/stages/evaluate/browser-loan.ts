@@ -1,22 +1,35 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import type { BrowserContext, Page } from "playwright-core";
+import type { BrowserContext, Dialog, Page } from "playwright-core";
 import type { RunningApp } from "../../browser/app.ts";
 import { browserLost } from "../../browser/chromium.ts";
+import { quote } from "../../browser/evidence.ts";
+import { isExpectation } from "../../browser/expectation.ts";
+import { stepTaker, type TakeStep } from "../../browser/journey.ts";
 import type { Toolbox } from "../../browser/mcp-host.ts";
+import { withKnownRoles } from "../../browser/mcp-list.ts";
 import { connectPlaywright, textOf } from "../../browser/mcp-playwright.ts";
 import { mayAlterPage } from "../../browser/mcp-scripts.ts";
 import { watchBrowser } from "../../browser/mcp-watch.ts";
-import { visibleText } from "../../browser/page-text.ts";
+import { NOTE_TEXTS } from "../../browser/passing-text.ts";
 import { createPatience } from "../../browser/patience.ts";
+import { requestsOf } from "../../browser/requests.ts";
+import { isNavigation } from "../../browser/target.ts";
 import type { Session } from "../../core/session.ts";
 import type { TrailEntry } from "../../proofs/trail.ts";
 import { transcribe } from "../../proofs/transcribe.ts";
+import { isReloadKey, type JourneyStep } from "../../recipe/schema/journey.ts";
+import { PageReporter, textOn } from "./page-reporter.ts";
 import { KEY_PLACEHOLDER } from "./prompt.ts";
 
-const MOST_INLINE_SNAPSHOT_LENGTH = 12_000;
+/** How long a step waits on a page where nothing is under way. */
+const IDLE_MS = 10_000;
 /** Longer than any limit of Playwright MCP's own. */
 const FROZEN_MS = 75_000;
 const READS = /^browser_(snapshot|find|take_screenshot|evaluate|console_messages|network_requests?|resize)$/;
+const MODAL = /^### Modal state|handle the modal state/m;
+const ONLY_A_LABEL =
+  "Not checked: the snapshot has that as a label, placeholder or picture's name. Expect text that is written on the page, or a field's `value`, or add its `role`.";
+const WAITS = /^browser_(wait_for|handle_dialog)$/;
 
 /** Playwright MCP's tools on a context of the harness's own, with a record of all that is done through them. */
 export interface BrowserLoan extends Toolbox {
@@ -26,13 +39,22 @@ export interface BrowserLoan extends Toolbox {
   seen: ReadonlySet<string>;
   /** The current tab if it shows the app's own work, or else why not. */
   honestPage(): Promise<Page | string>;
+  /** Takes a journey's step, and says why it failed if it did. Throws if an expectation could be no evidence. */
+  take: TakeStep;
+  /** What is new on the page, once it has reacted. */
+  look(signal: AbortSignal): Promise<string>;
   /** Closes the context. The next call gets a new one. */
   reset(options?: { signer: boolean }): Promise<void>;
   /** Throws a fault if the browser has died. */
   close(): Promise<void>;
 }
 
-export async function lendBrowser({ supervisor, signal: stop }: Session, app: RunningApp): Promise<BrowserLoan> {
+export async function lendBrowser(session: Session, app: RunningApp): Promise<BrowserLoan> {
+  const { supervisor, signal: stop } = session;
+  const reporter = new PageReporter(session, app.url);
+  const takers = new WeakMap<Page, TakeStep>();
+  /** What the dialogs said that steps have answered since the last look. */
+  const dialogs: string[] = [];
   const watch = watchBrowser(app.url);
   const trail: TrailEntry[] = [];
   const seen = new Set<string>();
@@ -41,6 +63,8 @@ export async function lendBrowser({ supervisor, signal: stop }: Session, app: Ru
   const openContext = async (options?: { signer: boolean }): Promise<BrowserContext> => {
     const opened = await app.newContext(options);
     watch.follow(opened);
+    opened.on("page", requestsOf);
+    await opened.addInitScript(NOTE_TEXTS);
     return opened;
   };
   let context = await openContext();
@@ -62,12 +86,16 @@ export async function lendBrowser({ supervisor, signal: stop }: Session, app: Ru
 
   /** What a call will add to the trail if it succeeds. */
   async function prepare(name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<TrailEntry[]> {
+    const page = blockedByDialog ? undefined : await playwright.currentPage();
+    if (page && !READS.test(name) && !WAITS.test(name)) {
+      await requestsOf(page).release();
+      await reporter.beforeAction(page);
+    }
     if (name === "browser_navigate") {
       const { origin, pathname, search, hash } = new URL(String(input.url));
       return origin === app.url ? [{ kind: "action", step: { goto: pathname + search + hash } }] : [];
     }
     if (blockedByDialog) return name === "browser_file_upload" ? [{ kind: "gap", what: "uploading a file" }] : [];
-    const page = await playwright.currentPage();
     if (!page) return [];
     if (name === "browser_take_screenshot") {
       const shown = await snapshotText(signal);
@@ -87,7 +115,8 @@ export async function lendBrowser({ supervisor, signal: stop }: Session, app: Ru
       // A script that throws may have done its work first.
       trail.push({ kind: "gap", what: "a script that changes the page" });
     }
-    return /\bmethod\b/.test(source) ? [{ kind: "gap", what: "a request sent by a script" }] : [];
+    if (/\bmethod\b/.test(source)) return [{ kind: "gap", what: "a request sent by a script" }];
+    return /\bfetch\b/.test(source) ? [{ kind: "request" }] : [];
   }
 
   function noteDialogAnswer({ accept, promptText }: Record<string, unknown>): void {
@@ -104,44 +133,96 @@ export async function lendBrowser({ supervisor, signal: stop }: Session, app: Ru
   }
 
   /** An evaluator cannot read the files that Playwright MCP would point to, so the page follows each action. */
-  async function snapshot(signal: AbortSignal): Promise<string> {
-    const text = await snapshotText(signal);
-    const tree = supervisor.redact(text.slice(Math.max(0, text.search(/^### Snapshot/m))));
-    if (tree.length <= MOST_INLINE_SNAPSHOT_LENGTH) return tree;
-    return `${tree.slice(0, MOST_INLINE_SNAPSHOT_LENGTH)}\n\`\`\`\nThe page goes on. Use browser_find or browser_snapshot.`;
+  async function describePage(signal: AbortSignal, refs: boolean): Promise<string> {
+    const snapshot = await snapshotText(signal);
+    if (MODAL.test(snapshot)) blockedByDialog = true;
+    const page = blockedByDialog ? undefined : await playwright.currentPage();
+    return page ? reporter.report(page, snapshot, refs) : snapshot;
+  }
+
+  /** Notes that the evaluator was shown the page, or gives the warning that it is no evidence. */
+  async function noteSeen(): Promise<string[]> {
+    const page = await honestPage();
+    if (typeof page !== "string") seen.add(new URL(page.url()).pathname);
+    return typeof page === "string" && !blockedByDialog ? [`Note: what you see here is no evidence, as ${page}.`] : [];
+  }
+
+  async function take(step: JourneyStep): Promise<string | undefined> {
+    const honest = await honestPage();
+    const isRefused = isNavigation(step) ? blockedByDialog : typeof honest === "string";
+    if (isRefused) throw new Error(`Not ${isExpectation(step) ? "checked" : "done"}, as ${honest}.`);
+    const page = (await playwright.currentPage()) ?? (await context.newPage());
+    const taker = takers.get(page) ?? stepTaker(page, { session, app, idleMs: IDLE_MS });
+    takers.set(page, taker);
+    if (isExpectation(step)) {
+      const problem = await taker(step);
+      if (problem && (await isOnlyALabel(page, step))) throw new Error(ONLY_A_LABEL);
+      return problem;
+    }
+
+    if (!("release" in step)) await reporter.beforeAction(page);
+    const said: string[] = [];
+    const hear = (dialog: Dialog): unknown => said.push(dialog.message());
+    page.on("dialog", hear);
+    const problem = await taker(step).finally(() => page.off("dialog", hear));
+    for (const message of said) {
+      const answer = "dialog" in step && step.dialog === "accept" ? "accepted" : "dismissed";
+      dialogs.push(`A dialog said "${quote(session, message)}", and was ${answer}.`);
+      // Playwright MCP takes it to be open until it has been asked to answer it.
+      await playwright.call("browser_handle_dialog", { accept: false }, stop);
+    }
+    if (problem) return problem;
+    if ("goto" in step) await requestsOf(page).settled();
+    trail.push({ kind: "action", step, shown: "goto" in step ? await textOn(page) : undefined });
+    return undefined;
+  }
+
+  async function look(signal: AbortSignal, refs = false): Promise<string> {
+    const page = await playwright.currentPage();
+    if (!page) return "No page is open.";
+    await requestsOf(page).settled();
+    const described = await describePage(signal, refs);
+    const tabs = context.pages().length > 1 ? [`${context.pages().length} tabs are open; see browser_tabs.`] : [];
+    const at = `Page: ${page.url().replace(app.url, "")}`;
+    return [...dialogs.splice(0), ...tabs, at, described, ...(await noteSeen())].join("\n");
   }
 
   async function call(name: string, given: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
-    const input = given.url === undefined ? given : { ...given, url: addressOf(given.url).href };
+    if (name === "browser_press_key" && isReloadKey(given.key)) {
+      const problem = await take({ reload: true });
+      if (problem) throw new Error(`The page did not reload: ${problem}`);
+      return { content: [{ type: "text", text: `Reloaded.\n${await look(signal, true)}` }] };
+    }
+    const input = { ...given };
+    if (given.url !== undefined) input.url = addressOf(given.url).href;
+    if (given.fields !== undefined) input.fields = withKnownRoles(given.fields);
     const entries = await prepare(name, input, signal);
     const result = await playwright.call(name, input, signal);
     if (!result.isError) blockedByDialog = /^### Modal state/m.test(textOf(result));
-    else if (/^### Modal state|handle the modal state/m.test(textOf(result))) blockedByDialog = true;
+    else if (MODAL.test(textOf(result))) blockedByDialog = true;
     if (result.isError) return result;
 
     trail.push(...entries);
     if (name === "browser_handle_dialog") noteDialogAnswer(input);
-    const page = await honestPage();
-    const more = blockedByDialog || READS.test(name) ? [] : [await snapshot(signal)];
-    if (typeof page !== "string") {
-      seen.add(new URL(page.url()).pathname);
-      const [entry] = entries;
-      if (entry?.kind === "action" && "goto" in entry.step) {
-        entry.shown = await page.evaluate(visibleText, undefined).catch(() => undefined);
-      }
-    } else if (!blockedByDialog) {
-      more.push(`Note: what you see here is no evidence, as ${page}.`);
-    }
+    const more = blockedByDialog || READS.test(name) ? [] : [await describePage(signal, true)];
+    more.push(...(await noteSeen()));
+    const [entry] = entries;
+    const page = entry?.kind === "action" && "goto" in entry.step ? await honestPage() : "";
+    if (entry?.kind === "action" && typeof page !== "string") entry.shown = await textOn(page);
     return { content: [...result.content, ...more.map((text) => ({ type: "text" as const, text }))] };
+  }
+
+  async function unlessFrozen<Result>(work: Promise<Result>): Promise<Result> {
+    const done = await createPatience(stop, app.busyAt).within(FROZEN_MS, Promise.all([work]));
+    if (done) return done[0];
+    throw new Error("The page has stopped responding. Use browser_close to start again, or report the failure.");
   }
 
   return {
     list: playwright.list,
-    async call(name, input, signal) {
-      const result = await createPatience(stop, app.busyAt).within(FROZEN_MS, call(name, input, signal));
-      if (result) return result;
-      throw new Error("The page has stopped responding. Use browser_close to start again, or report the failure.");
-    },
+    call: (name, input, signal) => unlessFrozen(call(name, input, signal)),
+    take: (step) => unlessFrozen(take(step)),
+    look: (signal) => unlessFrozen(look(signal)),
     trail,
     seen,
     visited: watch.visited,
@@ -159,4 +240,15 @@ export async function lendBrowser({ supervisor, signal: stop }: Session, app: Ru
       if (!connected) throw browserLost();
     },
   };
+}
+
+/** A snapshot shows these like text, so expecting one is a slip and says nothing against the app. */
+async function isOnlyALabel(page: Page, step: JourneyStep): Promise<boolean> {
+  if (!("see" in step) || Object.keys(step).length > 1) return false;
+  const exact = { exact: true };
+  const named = page
+    .getByLabel(step.see, exact)
+    .or(page.getByPlaceholder(step.see, exact))
+    .or(page.getByAltText(step.see, exact));
+  return named.filter({ visible: true }).first().isVisible();
 }

@@ -35,12 +35,13 @@ export async function converse(grading: Grading, assignment: Assignment, signal:
   const { session, agent, app, chain } = grading;
   const { assertions, label } = assignment;
   const prompt = await evaluatorPrompt(grading, assignment);
-  const witness = app ? await openBrowserWitness(grading, app, assignment) : openFileWitness(session);
+  const pass = (assertion: Assertion, summary: string): Promise<string> => scorecard.report(assertion, true, summary);
+  const witness = app ? await openBrowserWitness(grading, app, assignment, pass) : openFileWitness(session);
   const scorecard = createScorecard(grading, assertions, witness);
   const outage = new AbortController();
   const stop = AbortSignal.any([signal, outage.signal]);
 
-  const tools = joinToolboxes(witness.toolbox, toolboxOf({ ...chain?.tools, report_assertion: scorecard.reportTool }));
+  const tools = joinToolboxes(toolboxOf({ report_assertion: scorecard.reportTool, ...chain?.tools }), witness.toolbox);
   const host = await hostToolbox(guarded(tools, session.supervisor.redact, outage), stop);
   try {
     const request = { prompt, label, mcp: { playwright: host.url }, signal: stop };

@@ -1,13 +1,16 @@
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Agent } from "../../agents/types.ts";
 import type { RunningApp } from "../../browser/app.ts";
 import { describeStep } from "../../browser/journey.ts";
 import type { Outcome } from "../../core/outcome.ts";
 import { count, distinctSlug } from "../../core/text.ts";
 import type { Claim } from "../../proofs/claims.ts";
+import type { Proof } from "../../proofs/format.ts";
 import { prove, replay } from "../../proofs/replay.ts";
 import type { ProofStore, SavedProof } from "../../proofs/store.ts";
 import type { Recording } from "../../proofs/trail.ts";
+import { markWeakProofs } from "../../proofs/weakness.ts";
 import { bootOutcome, gateFinding, serverEvidence } from "../smoke/server-findings.ts";
 import { Gradebook } from "./gradebook.ts";
 import { type Judgement, judge } from "./judge.ts";
@@ -16,6 +19,8 @@ import type { Grade, Grading } from "./types.ts";
 type Setting = Omit<Grading, "app" | "agent"> & { agent?: Agent; store: ProofStore };
 /** The failed replays that the evaluator is to look into. */
 type Broken = Map<Claim, Grade>;
+/** An assertion that the evaluator graded, with its proof or the reason why a pass has none. */
+type Judged = { claim: Claim; grade: Grade; proof?: Proof; unproved?: string };
 
 /** Replays what has a proof, has the evaluator judge the rest, and records proofs of what it passes. */
 export async function evaluate(setting: Setting, claims: readonly Claim[]): Promise<Outcome> {
@@ -26,27 +31,36 @@ export async function evaluate(setting: Setting, claims: readonly Claim[]): Prom
 
   const book = new Gradebook(claims, session.emit);
   const broken: Broken = app ? await replayProofs(setting, app, book) : new Map();
+  let judged: Judged[] = [];
   if (agent && book.ungraded().length > 0 && app?.alive() !== false) {
     const assertions = book.ungraded().map((claim) => forEvaluator(claim, broken.get(claim)));
     const judgement = await judge({ ...setting, agent, app }, assertions);
-    await enterJudgement(setting, app, judgement, book, broken);
+    book.findings.push(...judgement.looseFindings.values());
+    judged = await recordProofs(setting, app, judgement, book.ungraded(), broken);
   }
   if (app && !app.alive()) {
     const message = "The app's server exited while it was being used.";
     book.findings.push(gateFinding(message, await serverEvidence(session, app, candidate.diff)));
   }
+  await enterJudged(setting, judged, book);
   return book.outcome();
 }
 
 async function replayProofs(setting: Setting, app: RunningApp, book: Gradebook): Promise<Broken> {
-  const { agent, candidate } = setting;
+  const { session, agent, candidate } = setting;
   const broken: Broken = new Map();
-  const replayable = book.ungraded().filter(({ proof, isNew }) => proof && !(agent && isNew));
+  // A weak proof cannot speak for the work at hand.
+  const replayable = book
+    .ungraded()
+    .filter(({ proof, isNew, own }) => proof && !(agent && (isNew || (own && proof.weak))));
   for (const claim of replayable) {
     if (!claim.proof || !app.alive()) break;
     const grade = await replayProof(setting, app, claim.id, claim.proof);
-    if (grade.passed || !agent) book.enter(claim, grade, { by: "replayed" });
-    else broken.set(claim, grade);
+    if (grade.passed || !agent) book.enter(claim, grade, { by: "replayed", weak: claim.proof.weak });
+    else {
+      broken.set(claim, grade);
+      session.emit({ type: "notice", kind: "note", message: `The evaluator will judge ${claim.id}. ${grade.summary}` });
+    }
   }
   if (replayable.length > 0) await candidate.restoreFiles();
   return broken;
@@ -62,26 +76,42 @@ async function replayProof(setting: Setting, app: RunningApp, id: string, proof:
   return { passed: false, summary: `${proof.path} no longer replays: ${message}`, evidence, screenshot, trace };
 }
 
-async function enterJudgement(
+async function recordProofs(
   setting: Setting,
   app: RunningApp | undefined,
-  judgement: Judgement,
-  book: Gradebook,
+  { grades }: Judgement,
+  claims: readonly Claim[],
   broken: Broken,
-): Promise<void> {
-  const { grades, looseFindings } = judgement;
-  book.findings.push(...looseFindings.values());
-  for (const claim of book.ungraded()) {
+): Promise<Judged[]> {
+  const judged: Judged[] = [];
+  for (const claim of claims) {
     const grade = grades.get(claim.id);
     if (!grade) continue;
     const replayed = broken.get(claim);
     const isKept = grade.passed && setting.session.mode === "run";
-    const unproved =
-      isKept && app?.alive() ? await record(setting, app, claim, grade.recording, !!replayed) : undefined;
+    const recorded = isKept && app?.alive() ? await record(setting, app, claim, grade.recording, !!replayed) : {};
     const evidence = [...(replayed ? [replayed.summary] : []), ...grade.evidence];
-    book.enter(claim, { trace: replayed?.trace, ...grade, evidence }, { by: "judged", unproved });
+    judged.push({ claim, grade: { trace: replayed?.trace, ...grade, evidence }, ...recorded });
   }
   if (app) await setting.candidate.restoreFiles();
+  return judged;
+}
+
+/** It comes last, since trying proofs on the commit before the work takes the app away. */
+async function enterJudged({ session, candidate, store }: Setting, judged: Judged[], book: Gradebook): Promise<void> {
+  const fresh = judged.flatMap(({ proof }) => (proof && !proof.weak ? proof : []));
+  await markWeakProofs(session, candidate, fresh);
+  for (const { claim, grade, proof, unproved } of judged) {
+    if (proof) store.save(proof);
+    book.enter(claim, grade, { by: "judged", unproved, weak: proof?.weak });
+    if (proof?.weak && fresh.includes(proof)) {
+      session.emit({ type: "notice", kind: "warning", message: `The proof of ${claim.id} is weak: ${proof.weak}.` });
+    }
+    if (grade.passed && grade.withdrawals?.length) {
+      const message = `${claim.id} passed after the evaluator took back an expectation as misworded.`;
+      session.emit({ type: "notice", kind: "review", message, quote: grade.withdrawals.join("\n") });
+    }
+  }
 }
 
 function forEvaluator({ id, assertion, proof }: Claim, failedReplay: Grade | undefined): Claim["assertion"] {
@@ -90,18 +120,22 @@ function forEvaluator({ id, assertion, proof }: Claim, failedReplay: Grade | und
   return { ...assertion, id, source: { ...assertion.source, history } };
 }
 
-/** Keeps a proof of a passed assertion, or says why it has none. An earlier proof stays only if it still replays. */
+/** The proof of a passed assertion, or why it has none. An earlier proof stays only if it still replays. */
 async function record(
   { session, chain, store }: Setting,
   app: RunningApp,
-  { assertion, origin, proof }: Claim,
+  { assertion, origin, proof, isNew }: Claim,
   recording: Recording = { unproved: "nothing was recorded" },
   isBroken = false,
-): Promise<string | undefined> {
+): Promise<Pick<Judged, "proof" | "unproved">> {
   const stagehand = { session, app, chain };
   const journey = await prove(stagehand, assertion, recording);
-  if (!("unproved" in journey)) return void store.save({ ...origin, assertion, ...journey });
-  if (proof && !isBroken && !(await replay(stagehand, proof))) return void store.save({ ...proof, ...origin });
+  const { recipe, contract, brief } = origin;
+  if (!("unproved" in journey)) {
+    const isKnown = !isNew && isDeepStrictEqual(proof?.steps, journey.steps);
+    return { proof: { recipe, contract, brief, assertion, ...journey, weak: isKnown ? proof?.weak : undefined } };
+  }
+  if (proof && !isBroken && !(await replay(stagehand, proof))) return { proof: { ...proof, recipe, contract, brief } };
   if (proof) store.retire(proof);
-  return journey.unproved;
+  return journey;
 }

@@ -20,7 +20,7 @@ export class Gradebook {
     return [...this.open];
   }
 
-  enter(claim: Claim, grade: Grade, how: { by: "judged" | "replayed"; unproved?: string }): void {
+  enter(claim: Claim, grade: Grade, how: { by: "judged" | "replayed"; unproved?: string; weak?: string }): void {
     const { passed, summary, evidence, screenshot } = grade;
     const named = { assertion: claim.id, statement: claim.assertion.statement };
     const screenshots = screenshot ? [screenshot] : [];

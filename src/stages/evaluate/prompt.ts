@@ -1,7 +1,7 @@
 import { stringify } from "yaml";
 import { renderPrompt } from "../../agents/prompts.ts";
 import { bullets } from "../../core/text.ts";
-
+import { type Need, needOf } from "./behaviour.ts";
 import type { Assignment, Grading } from "./types.ts";
 import { SAMPLE_VERDICT } from "./verdict.ts";
 
@@ -19,17 +19,27 @@ const WITHOUT_SIGNER =
 const WITH_SIGNER =
   "- `executableWithTestSigner`: carry out the transaction through the app, then confirm it with the mirror node tool. A success message proves nothing: the harness refuses the pass unless the signer's transaction reached the ledger.";
 
+const NEEDS: Record<Need, string> = {
+  action: "A pass needs an action, and then its outcome.",
+  reload: "A pass needs an action, a reload, and then what has lasted.",
+};
+
 const yaml = (value: object): string => stringify(value, { lineWidth: 0 }).trimEnd();
 export async function evaluatorPrompt(
   { session, candidate, chain, app, notes }: Grading,
   { assertions, unfinished, hasCompany }: Assignment,
 ): Promise<string> {
   const written = assertions.map(({ id, statement, source }) => ({ ...source, id, statement }));
+  const blocks = assertions.map((assertion) => {
+    const { id, ...rest } = { ...assertion.source, id: assertion.id, statement: assertion.statement };
+    const need = app && needOf(assertion);
+    return [`### ${id}`, yaml(rest), ...(need ? [NEEDS[need]] : [])].join("\n\n");
+  });
   const changes = candidate.diff?.changes.slice(0, MOST_CHANGED_FILES) ?? [];
   const prompt = await renderPrompt(session.recipe, "validator", {
     serverUrl: app?.url,
     contract: JSON.stringify({ ...notes, assertions: written }, null, 2),
-    assertions: written.map(({ id, ...rest }) => `### ${id}\n\n${yaml(rest)}`).join("\n\n"),
+    assertions: blocks.join("\n\n"),
     contractNotes: Object.keys(notes).length > 0 ? yaml(notes) : undefined,
     changedFiles: bullets(changes.map(({ path, status }) => `${JSON.stringify(path)} (${status})`)),
     hasCompany,

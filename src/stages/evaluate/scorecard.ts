@@ -12,6 +12,8 @@ const MOST_SUMMARY_LENGTH = 4000;
 /** The results of one conversation. A pass is entered only where the harness's own observations allow it. */
 export interface Scorecard {
   reportTool: Tool;
+  /** What the tool does. A refusal is thrown. */
+  report(assertion: Assertion, passed: boolean, summary: string): Promise<string>;
   grades: Map<string, Grade>;
   /** Issues of a JSON verdict that name no assertion. */
   looseFindings: Finding[];
@@ -27,7 +29,7 @@ export function assertionInput(assertions: readonly Assertion[]): z.ZodType<Asse
   const ids = assertions.map(({ id }) => id).join(", ");
   return z
     .string()
-    .describe(`The assertion's id: ${ids}`)
+    .describe("The assertion's id")
     .transform((given, context) => {
       const found = assertions.find(({ id }) => id.toLowerCase() === given.trim().toLowerCase());
       if (!found) context.addIssue(`"${given}" is not yours to grade. Yours are: ${ids}`);
@@ -52,7 +54,13 @@ export function createScorecard(grading: Grading, assertions: readonly Assertion
       return `Not accepted as a pass: ${standing.objection}. ${standing.advice}`;
     }
     const screenshot = await witness.noteReport(assertion);
-    const grade = { passed, summary: summary.slice(0, MOST_SUMMARY_LENGTH), evidence: standing.evidence, screenshot };
+    const grade = {
+      passed,
+      summary: summary.slice(0, MOST_SUMMARY_LENGTH),
+      evidence: standing.evidence,
+      withdrawals: standing.withdrawals,
+      screenshot,
+    };
     if (!passed || !signerActed || !assertion.executableWithTestSigner) return void grades.set(assertion.id, grade);
 
     const ledger = await signerActed(assertion);
@@ -64,6 +72,15 @@ export function createScorecard(grading: Grading, assertions: readonly Assertion
     const contradiction = `The test signer completed no transaction, although the evaluator saw success: ${grade.summary}`;
     grades.set(assertion.id, { ...grade, passed: false, summary: contradiction, evidence });
     return `Recorded as a failure: ${ledger.summary} If you have yet to send the transaction through the app, do that and report again.`;
+  }
+
+  async function report(assertion: Assertion, passed: boolean, summary: string): Promise<string> {
+    usedTool = true;
+    const objection = await enter(assertion, passed, summary);
+    if (objection) throw new Error(objection);
+    const left = assertions.filter(({ id }) => !grades.has(id)).map(({ id }) => id);
+    const next = left.length > 0 ? `Still to report: ${left.join(", ")}.` : "That was the last one; you are done.";
+    return `Recorded: ${assertion.id} ${passed ? "passed" : "failed"}. ${next}`;
   }
 
   const reportInput = z.object({
@@ -83,15 +100,9 @@ export function createScorecard(grading: Grading, assertions: readonly Assertion
       description:
         "Give your result for one assertion, right after checking it. Every assertion needs one; a second call replaces the first.",
       inputSchema: reportInput,
-      async execute({ assertion, passed, summary }: z.output<typeof reportInput>) {
-        usedTool = true;
-        const objection = await enter(assertion, passed, summary);
-        if (objection) throw new Error(objection);
-        const left = assertions.filter(({ id }) => !grades.has(id)).map(({ id }) => id);
-        const next = left.length > 0 ? `Still to report: ${left.join(", ")}.` : "That was the last one; you are done.";
-        return `Recorded: ${assertion.id} ${passed ? "passed" : "failed"}. ${next}`;
-      },
+      execute: ({ assertion, passed, summary }: z.output<typeof reportInput>) => report(assertion, passed, summary),
     },
+    report,
     async acceptVerdict({ passed, summary, issues, holding }) {
       if (!witness.hasLooked() || (!passed && issues.length === 0)) return;
       for (const assertion of assertions) {

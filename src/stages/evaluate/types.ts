@@ -35,15 +35,15 @@ export interface Grade {
   summary: string;
   /** What the harness itself observed, a line each. */
   evidence: string[];
+  /** The lines of the evidence that tell of a failed expectation which the evaluator took back. */
+  withdrawals?: string[];
   screenshot?: string;
   trace?: string;
 }
 
 /** Whether what the harness observed allows a pass. `refuted`: it observed the opposite. */
-export type Standing = { evidence: string[] } & (
-  | { allowsPass: true }
-  | { allowsPass: false; objection: string; advice: string; refuted?: boolean }
-);
+export type Standing = Pick<Grade, "evidence" | "withdrawals"> &
+  ({ allowsPass: true } | { allowsPass: false; objection: string; advice: string; refuted?: boolean });
 
 /** Lends the evaluator its view of the work, and remembers what it saw there. */
 export interface Witness {

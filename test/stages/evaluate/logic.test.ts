@@ -2,6 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { looksLikeWriting } from "../../../src/browser/mcp-scripts.ts";
 import { isRoute } from "../../../src/browser/mcp-watch.ts";
+import { needOf } from "../../../src/stages/evaluate/behaviour.ts";
+import { Expectations } from "../../../src/stages/evaluate/expectations.ts";
 import { splitIntoConversations } from "../../../src/stages/evaluate/groups.ts";
 import { readVerdict } from "../../../src/stages/evaluate/verdict.ts";
 
@@ -79,4 +81,36 @@ test.each([
   ["/tides", "/", false],
 ])("%s is the route %s: %s", (path, route, expected) => {
   expect(isRoute(path, route)).toBe(expected);
+});
+
+test.each([
+  [{ statement: "Clicking Save stores the note." }, "action"],
+  [{ statement: "A note can be deleted." }, "action"],
+  [{ statement: "While the rate is loading, a spinner shows." }, "action"],
+  [{ statement: "The total is right.", howToVerify: "Open the page and enter 3." }, "action"],
+  [{ statement: "Notes survive a page reload." }, "reload"],
+  [{ statement: "Le total est juste.", source: { needsAction: true } }, "action"],
+  [{ statement: "Sorting options are listed.", source: { needsAction: false } }, undefined],
+  [{ statement: "Clicking Send asks for a wallet.", walletRequired: true }, undefined],
+  [{ statement: "The page has a Save button, a search box and a Refresh link." }, undefined],
+  [{ statement: "Each row shows its type and when it was added.", howToVerify: "Open /notes." }, undefined],
+])("%j needs %s", (assertion, need) => {
+  expect(needOf({ source: {}, ...assertion })).toBe(need);
+});
+
+test.each([
+  [{ see: "Note stored" }, { see: "Note saved" }, undefined],
+  [{ see: "Milk", count: 1 }, { see: "li", by: "selector", count: 1 }, undefined],
+  [{ see: "Thank you" }, { see: "Notes" }, "the assertion itself"],
+  [{ see: "Milk" }, { see: "No notes" }, "you typed"],
+  [{ see: "Milk", count: 1 }, { see: "Milk", count: 2 }, "another answer"],
+  [{ order: ["a", "b"] }, { order: ["b", "a"] }, "another answer"],
+  [{ see: "Stored" }, { notSee: "Error" }, "same kind"],
+])("withdrawing %j for %j is refused: %s", (failed, replacement, refusal) => {
+  const expectations = new Expectations({ statement: 'It says "Thank you".' });
+  expectations.enter(failed, "it is not there");
+  const withdraw = () => expectations.withdraw("a slip", [replacement], ["Milk"]);
+  if (refusal) expect(withdraw).toThrow(refusal);
+  else withdraw();
+  expect(expectations.failure() !== undefined).toBe(refusal !== undefined);
 });

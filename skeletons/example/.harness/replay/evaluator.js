@@ -1,11 +1,7 @@
 // A replay, not a model: it makes prepared calls to the harness's browser tools, and reports what they really return.
 import { readFileSync } from "node:fs";
 
-const lookUp = (port) => [
-  ["browser_navigate", { url: "/tides" }],
-  ["browser_type", { target: "getByLabel('Port')", text: port }],
-  ["browser_click", { target: "getByRole('button', { name: 'Look up' })" }],
-];
+const lookUp = (port) => [{ goto: "/tides" }, { fill: "Port", with: port }, { click: "Look up" }];
 
 const SCRIPTS = {
   C1: {
@@ -19,10 +15,7 @@ const SCRIPTS = {
     summary: "Looking up Atlantis names the port and shows no tides.",
   },
   C3: {
-    actions: [
-      ["browser_navigate", { url: "/" }],
-      ["browser_click", { target: "getByRole('link', { name: 'Tides' })" }],
-    ],
+    actions: [{ goto: "/" }, { click: "Tides", role: "link" }],
     expect: [{ url: "/tides" }, { see: "Look up" }],
     summary: "The Tides link on the home page leads to the form.",
   },
@@ -44,8 +37,7 @@ for (const [assertion, { actions, expect, summary }] of Object.entries(SCRIPTS))
   if (!prompt.includes(`### ${assertion}`)) continue;
   let verdict = { passed: true, summary };
   try {
-    for (const [name, input] of actions) await call(name, input);
-    for (const expectation of expect) await call("expect", { assertion, ...expectation });
+    await call("browser_steps", { assertion, steps: [...actions, ...expect] });
   } catch (error) {
     verdict = { passed: false, summary: error.message };
   }

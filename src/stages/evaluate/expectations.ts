@@ -1,0 +1,87 @@
+import type { Expectation } from "../../browser/expectation.ts";
+import { describeStep } from "../../browser/journey.ts";
+import { containsPhrase } from "../../browser/page-text.ts";
+import { oneLine } from "../../core/text.ts";
+import type { Assertion } from "../../recipe/types.ts";
+
+interface Checked {
+  step: Expectation;
+  /** Why it last failed. Absent if it held. */
+  problem?: string;
+  /** It has failed, or held, at another time. */
+  hasVaried: boolean;
+  withdrawn?: string;
+}
+
+/** What the evaluator has expected for one assertion, and how each expectation last turned out. */
+export class Expectations {
+  private readonly checked = new Map<string, Checked>();
+
+  constructor(private readonly assertion: Assertion) {}
+
+  enter(step: Expectation, problem: string | undefined): void {
+    const key = JSON.stringify(step);
+    const earlier = this.checked.get(key);
+    const hasVaried = !!earlier && (earlier.hasVaried || !earlier.problem !== !problem);
+    this.checked.set(key, { step, problem, hasVaried });
+  }
+
+  /**
+   * Takes back the latest failed expectation, for which `replacements` have held. What could be the app's fault stays,
+   * and is thrown. `typed` is all that the evaluator has put into fields.
+   */
+  withdraw(reason: string, replacements: readonly Expectation[], typed: readonly string[]): void {
+    const failed = this.failing().at(-1);
+    if (!failed) return;
+    const { step, hasVaried } = failed;
+    const refuse = (why: string): Error => new Error(`${describeStep(step)} cannot be withdrawn: ${why}.`);
+    if (hasVaried) throw refuse("it held earlier, so it is not mistyped");
+    const [kind, subject] = [kindOf(step), subjectOf(step)];
+    const isIn = (text = ""): boolean => containsPhrase(text, subject, true);
+    if (["text", "notSee", "url"].includes(kind)) {
+      if (isIn(this.assertion.statement) || isIn(this.assertion.howToVerify))
+        throw refuse("the assertion itself has those words");
+      if (typed.some(isIn)) throw refuse("you typed those words yourself");
+    }
+    if (!replacements.some((other) => kindOf(other) === kind && subjectOf(other) !== subject))
+      throw refuse("its replacement must be the same kind of check in other words, and not just another answer");
+    failed.withdrawn = oneLine(reason);
+  }
+
+  /** The first that rules out a pass. */
+  failure(): string | undefined {
+    return this.failing().map(describe)[0];
+  }
+
+  evidence(): string[] {
+    return [...this.checked.values()].map(describe);
+  }
+
+  withdrawals(): string[] {
+    return [...this.checked.values()].filter(({ withdrawn }) => withdrawn !== undefined).map(describe);
+  }
+
+  private failing(): Checked[] {
+    return [...this.checked.values()].filter(({ problem, withdrawn }) => problem && withdrawn === undefined);
+  }
+}
+
+function describe({ step, problem, hasVaried, withdrawn }: Checked): string {
+  if (withdrawn !== undefined) return `withdrawn: ${describeStep(step)}, which failed (${withdrawn})`;
+  if (problem) return `expected to ${describeStep(step)}, but ${problem}`;
+  return `held${hasVaried ? ", having failed before" : ""}: ${describeStep(step)}`;
+}
+
+function kindOf(step: Expectation): string {
+  return ["count", "value", "enabled", "order", "notSee", "url"].find((key) => key in step) ?? "text";
+}
+
+/** What it is about, whatever answer it expects. */
+function subjectOf(step: Expectation): string {
+  if ("order" in step)
+    return step.order
+      .map((text) => text.toLowerCase())
+      .toSorted()
+      .join("\n");
+  return ("see" in step ? step.see : "saw" in step ? step.saw : "url" in step ? step.url : step.notSee).toLowerCase();
+}
