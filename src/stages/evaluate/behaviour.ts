@@ -1,3 +1,4 @@
+import { containsPhrase } from "../../browser/page-text.ts";
 import { isNavigation } from "../../browser/target.ts";
 import { isGoto, type TrailEntry } from "../../proofs/trail.ts";
 import { flag } from "../../recipe/schema/fields.ts";
@@ -40,16 +41,23 @@ export function needOf(assertion: Assertion): Need | undefined {
 export function unmetNeed(assertion: Assertion, trail: readonly TrailEntry[]): Need | undefined {
   const need = needOf(assertion);
   const entries = entriesFor(assertion.id, trail);
+  if (need === "action" && sawPageChange(entries)) return undefined;
   const acted = entries.findIndex(isAction);
   const isLoad = (entry: TrailEntry): boolean => isGoto(entry) || (entry.kind === "action" && "reload" in entry.step);
   return acted < 0 || (need === "reload" && !entries.slice(acted + 1).some(isLoad)) ? need : undefined;
 }
 
-/** Catching a page as it loads counts, since a loading state may need nothing else. */
 function isAction(entry: TrailEntry): boolean {
-  if (entry.kind === "expectation") return "saw" in entry.step;
   if (entry.kind !== "action") return entry.kind === "gap" || entry.kind === "request";
-  return !isNavigation(entry.step) || "hold" in entry.step;
+  return !isNavigation(entry.step) || ("hold" in entry.step && entry.step.hold === true);
+}
+
+/** A state that passes as the page loads needs no other action. Text that simply stays there is no such state. */
+function sawPageChange(entries: readonly TrailEntry[]): boolean {
+  const loaded = entries.flatMap((entry) => (entry.kind === "action" && entry.shown) || []).join("\n");
+  const steps = entries.flatMap((entry) => (entry.kind === "expectation" ? entry.step : []));
+  const texts = steps.flatMap((step) => ("saw" in step ? step.saw : "see" in step ? step.see : []));
+  return steps.some((step) => "saw" in step) && texts.some((text) => !containsPhrase(loaded, text));
 }
 
 /** From the page that was open when the evaluator turned to it. Assertions checked in one go share what came before. */

@@ -38,13 +38,15 @@ export class Expectations {
     if (hasVaried) throw refuse("it held earlier, so it is not mistyped");
     const [kind, subject] = [kindOf(step), subjectOf(step)];
     const isIn = (text = ""): boolean => containsPhrase(text, subject, true);
-    if (["text", "notSee", "url"].includes(kind)) {
-      if (isIn(this.assertion.statement) || isIn(this.assertion.howToVerify))
+    const isWording = ["text", "notSee", "url"].includes(kind);
+    if (isWording && typed.some(isIn)) throw refuse("you typed those words yourself");
+    const cameAndWent = kind === "text" && replacements.some((other) => "saw" in other && subjectOf(other) === subject);
+    if (!cameAndWent) {
+      if (isWording && (isIn(this.assertion.statement) || isIn(this.assertion.howToVerify)))
         throw refuse("the assertion itself has those words");
-      if (typed.some(isIn)) throw refuse("you typed those words yourself");
+      if (!replacements.some((other) => kindOf(other) === kind && subjectOf(other) !== subject))
+        throw refuse("its replacement must be the same kind of check in other words, and not just another answer");
     }
-    if (!replacements.some((other) => kindOf(other) === kind && subjectOf(other) !== subject))
-      throw refuse("its replacement must be the same kind of check in other words, and not just another answer");
     failed.withdrawn = oneLine(reason);
   }
 

@@ -12,7 +12,7 @@ import { assertionInput } from "./scorecard.ts";
 const MOST_STEPS = 40;
 
 export const AFTER_FAILED_EXPECTATION =
-  "If the app is wrong, report a failure. If you asked too soon, get to the right state and repeat the same expectation. If you worded it wrongly, send the corrected one with `withdraw`. If that is refused and the app is right, leave this assertion unreported: it will be graded afresh.";
+  "If the app is wrong, report a failure. If you asked too soon, get to the right state and repeat the same expectation. If you worded it wrongly, or meant `saw`, send the corrected one with `withdraw`. If that is refused and the app is right, leave this assertion unreported: it will be graded afresh.";
 
 const STEPS_DESCRIPTION = `Take several steps in one call, and get back what changed on the page. Each step waits until it can succeed; the first failure stops the rest. Name things as the page does: a field by its label or placeholder, a control by its name or text.
 Actions: {goto:"/path"} {reload:true} {back:true} {click:"Save"} {hover:"Help"} {fill:"Name",with:"Ann"} {select:"Unit",with:"Feet"} {check:"Agree"} {uncheck:"Agree"} {press:"Enter",in:"Name"}

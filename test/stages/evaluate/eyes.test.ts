@@ -105,7 +105,7 @@ test("behaviour needs an action, F5 really reloads, and only a slip can be withd
   const fields = [{ target: "#amount", type: "spinbutton", value: 12 }];
   const giveUp = report({ passed: false });
   project.evaluator({
-    visit: [go("/notes"), see("Notes of the day"), report(), giveUp],
+    visit: [go("/notes"), { expect: { saw: "Notes of the day" } }, report(), giveUp],
     unloaded: [steps([open, ...add("Tea"), { see: "Tea" }], pass), giveUp],
     lost: [
       { browser_press_key: { key: "F5" } },

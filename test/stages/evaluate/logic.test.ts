@@ -101,6 +101,8 @@ test.each([
 test.each([
   [{ see: "Note stored" }, { see: "Note saved" }, undefined],
   [{ see: "Milk", count: 1 }, { see: "li", by: "selector", count: 1 }, undefined],
+  [{ see: "Thank you" }, { saw: "Thank you" }, undefined],
+  [{ see: "Milk" }, { saw: "Milk" }, "you typed"],
   [{ see: "Thank you" }, { see: "Notes" }, "the assertion itself"],
   [{ see: "Milk" }, { see: "No notes" }, "you typed"],
   [{ see: "Milk", count: 1 }, { see: "Milk", count: 2 }, "another answer"],

@@ -53,7 +53,7 @@ test("a mistaken step is refused with its line and what it lacks", async () => {
 
   expect(code).toBe(2);
   expect(stderr).toMatch(/smoke\.yaml:\d+:\d+ .*with/);
-  expect(stderr).toMatch(/smoke\.yaml:\d+:\d+ .*goto, back, click/);
+  expect(stderr).toMatch(/smoke\.yaml:\d+:\d+ .*goto, back, reload/);
   expect(stderr).toMatch(/smoke\.yaml:\d+:\d+ .*nth/);
 });
 
