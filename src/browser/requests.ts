@@ -34,8 +34,8 @@ export function requestsOf(page: Page): PageRequests {
       failed.push({ request, outcome: `answered ${response.status()}` });
   });
   page.on("requestfailed", (request) => {
-    const reason = request.failure()?.errorText ?? "no reason given";
-    if (open.delete(request) && !reason.includes("ABORTED")) failed.push({ request, outcome: `failed (${reason})` });
+    const reason = request.failure()?.errorText ?? "an error";
+    if (open.delete(request) && !reason.includes("ABORTED")) failed.push({ request, outcome: `met ${reason}` });
   });
 
   const requests: PageRequests = {

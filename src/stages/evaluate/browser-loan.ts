@@ -137,7 +137,7 @@ export async function lendBrowser(session: Session, app: RunningApp): Promise<Br
     const snapshot = await snapshotText(signal);
     if (MODAL.test(snapshot)) blockedByDialog = true;
     const page = blockedByDialog ? undefined : await playwright.currentPage();
-    return page ? reporter.report(page, snapshot, refs) : snapshot;
+    return page ? reporter.report(page, snapshot, refs) : snapshot.replace(/^[\s\S]*(?=^### Modal state)/m, "");
   }
 
   /** Notes that the evaluator was shown the page, or gives the warning that it is no evidence. */
