@@ -34,7 +34,7 @@ test("with no web app, what the evaluator read is the evidence", async () => {
   expect(ofType(run, "assertion.graded")[0].evidence).toContain("read report.md");
   const [{ calls, prompt, tools }] = project.evaluations();
   expect(prompt).toContain('"report.md" (added)');
-  expect(tools.map(({ name }) => name)).toEqual(["list_files", "search_files", "read_file", "report_assertion"]);
+  expect(tools.map(({ name }) => name)).toEqual(["report_assertion", "list_files", "search_files", "read_file"]);
   expect(calls.map(({ isError }) => isError)).toEqual([false, true, true, true, true, false, false, false]);
   expect(calls[0].text.split("\n")).toEqual(expect.arrayContaining(["report.md", "empty.txt", "package.json"]));
   expect(calls[5].text).toMatch(/^PLAN.md:4: .*\nreport.md:1: Spring tides are the highest.$/);
