@@ -73,7 +73,8 @@ export class SmokePreview {
       for (const event of routes) this.check.session.emit(event);
       return outcomeOf(findings);
     };
-    return { id: "early-smoke", stage: "smoke", cost: "slow", shortcut: true, standsFor: "smoke", run };
+    // It runs among the commands, before the build.
+    return { id: "early-smoke", stage: "assert", cost: "slow", shortcut: true, standsFor: "smoke", run };
   }
 
   async stop(): Promise<void> {
