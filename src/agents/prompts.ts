@@ -20,6 +20,7 @@ const ALIASES: Record<string, string> = {
 export const PROMPT_NAMES = [
   "generator",
   "generator-continue",
+  "generator-request",
   "repair-preamble",
   "repair-semantic",
   "repair-eval",

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import { Refusal } from "../core/errors.ts";
-import type { Gate, GateDecision } from "../core/gate.ts";
+import { type Gate, type GateDecision, isQuestion } from "../core/gate.ts";
 import { resolveChoice } from "../governance/gates/choice.ts";
 import { gateLines } from "../report/terminal/closing.ts";
 import { print } from "../report/terminal/printer.ts";
@@ -19,6 +19,13 @@ async function decisionFor(word: string, gate: Gate, prompt: Prompt): Promise<Ga
   return { kind: "revise", text };
 }
 
+/** The agent's question takes an option, or any other words as the answer. */
+function answerTo(gate: Gate, typed: string): GateDecision {
+  if (typed.toLowerCase() === "reject") return { kind: "reject" };
+  const isOption = /^\d+$/.test(typed) || gate.options?.some((name) => name.toLowerCase() === typed.toLowerCase());
+  return isOption ? { kind: "approve", choice: resolveChoice(gate, typed) } : { kind: "revise", text: typed };
+}
+
 /** Asks in place. Enter, Ctrl-C and Ctrl-D decide nothing, and the run pauses. */
 export async function askAtTerminal(gate: Gate): Promise<GateDecision | undefined> {
   print([{ text: "" }, ...gateLines(gate), { text: "" }]);
@@ -31,6 +38,10 @@ export async function askAtTerminal(gate: Gate): Promise<GateDecision | undefine
   try {
     for (;;) {
       try {
+        if (isQuestion(gate)) {
+          const typed = await prompt(`${gate.options ? "A number, or your" : "Your"} answer (Enter to decide later): `);
+          return typed ? answerTo(gate, typed) : undefined;
+        }
         const word = (await prompt("approve, revise or reject (Enter to decide later): ")).toLowerCase();
         return word ? await decisionFor(word, gate, prompt) : undefined;
       } catch (error) {

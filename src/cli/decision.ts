@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { GateDecision } from "../core/gate.ts";
+import { type GateDecision, isQuestion } from "../core/gate.ts";
 import { decide } from "../governance/gates/decide.ts";
 import { print } from "../report/terminal/printer.ts";
 
@@ -9,6 +9,7 @@ const VERBS = { approve: "Approved", revise: "Sent back", reject: "Rejected" };
 export async function answerGate(workspace: string | undefined, decision: GateDecision): Promise<number> {
   const { gate, next } = await decide(resolve(workspace ?? "."), process.env, decision);
   const after = decision.kind === "reject" ? "The run ends here. Its work stays on this branch." : `Next: ${next}`;
-  print([{ text: `${VERBS[decision.kind]}: ${gate.title} (at ${gate.commit.slice(0, 7)})` }, { text: after }]);
+  const verb = isQuestion(gate) && decision.kind !== "reject" ? "Answered" : VERBS[decision.kind];
+  print([{ text: `${verb}: ${gate.title} (at ${gate.commit.slice(0, 7)})` }, { text: after }]);
   return 0;
 }

@@ -11,8 +11,8 @@ import { createTerminalView, type View } from "../report/terminal/view.ts";
 
 export interface Output {
   onEvent(event: HarnessEvent): void;
-  /** Hands the terminal over, as for a question. The next event takes it back. */
-  pause(): void;
+  /** Hands the terminal over to a gate's question. What a baseline has to say meanwhile waits for the answer. */
+  whileAsking<Answer>(gate: string, ask: () => Promise<Answer>): Promise<Answer>;
   /** Call it on every way out: it stops the live view and writes the files that CI reads. */
   close(): Promise<void>;
 }
@@ -23,12 +23,25 @@ export function openOutput(options: { json?: boolean; junit?: string }): Output 
   const fold = createFold();
   const view: View = options.json ? { show: printJson, pause() {} } : createTerminalView();
   let run: RunSummary | undefined;
+  let held: HarnessEvent[] | undefined;
+  const onEvent = (event: HarnessEvent): void => {
+    if (held) return void held.push(event);
+    run = fold(event);
+    view.show(event, run);
+  };
   return {
-    onEvent(event) {
-      run = fold(event);
-      view.show(event, run);
+    onEvent,
+    async whileAsking(gate, ask) {
+      const waiting: HarnessEvent[] = [];
+      view.pause(gate);
+      held = waiting;
+      try {
+        return await ask();
+      } finally {
+        held = undefined;
+        for (const event of waiting) onEvent(event);
+      }
     },
-    pause: view.pause,
     async close() {
       view.pause();
       if (!run) return;

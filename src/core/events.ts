@@ -5,7 +5,7 @@ import type { Finding, OpenFinding, Stage } from "./outcome.ts";
 /** The version of the event shapes, in the journal and in `--json` output. */
 export const EVENT_VERSION = 1;
 
-export type Mode = "run" | "validate" | "validate-semantic" | "draft";
+export type Mode = "run" | "validate" | "validate-semantic" | "draft" | "open";
 export type RunResult = "passed" | "failed" | "aborted" | "paused" | "interrupted";
 export type Role = "generator" | "evaluator" | "drafter";
 /** `recheck` judges the tree as it is, with no agent, and costs no attempt from the budget. */
@@ -161,6 +161,8 @@ export type EventBody =
       commit?: string;
       open: OpenFinding[];
       next: string[];
+      /** The agent's closing messages since a person last saw any, oldest first. */
+      lastWords?: string[];
       durationMs: number;
     };
 

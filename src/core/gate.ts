@@ -1,6 +1,16 @@
 import type { OpenFinding } from "./outcome.ts";
 import type { Step } from "./step.ts";
 
+/** What a person needs in order to judge the work at a gate. */
+export interface Review {
+  /** Commands to type: one shows the changes, and one opens the app as it was judged. */
+  diff: string;
+  open?: string;
+  /** `of` is a route or an assertion's id. */
+  screenshots: { of: string; path: string }[];
+  lastWords: string[];
+}
+
 /** A question that only a person can answer. */
 export interface Gate {
   id: string;
@@ -11,7 +21,11 @@ export interface Gate {
   options?: string[];
   /** The commit that an approval would belong to. */
   commit: string;
+  review?: Review;
 }
+
+/** Whether the agent raised the gate, with a question whose whole text is among the lines. */
+export const isQuestion = ({ id }: Pick<Gate, "id">): boolean => /^question-\w+-\d+$/.test(id);
 
 export type GateDecision =
   { kind: "approve"; choice?: string } | { kind: "revise"; text: string } | { kind: "reject"; reason?: string };
@@ -19,7 +33,7 @@ export type GateDecision =
 export type GateMoment =
   /** Before work on an undelivered step begins or continues. */
   | { at: "before-step"; step: Step }
-  /** After a failed attempt's checkpoint. */
+  /** After a failed attempt's checkpoint, or after a turn that ended in a question. */
   | { at: "after-attempt"; step: Step; findings: readonly OpenFinding[] }
   /** After a step has passed, in this run or an earlier one. Asked again after each revision. */
   | { at: "after-step"; step: Step; last: boolean };

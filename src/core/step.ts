@@ -1,5 +1,13 @@
 import type { Command, Contract, StaticChecks } from "../recipe/types.ts";
 
+/** A change that a person asked for with `revise`. It outranks the brief. */
+export interface Revision {
+  id: string;
+  /** The step that it reworks. */
+  step: string;
+  request: string;
+}
+
 /** One unit of delivery with its own attempt budget: an increment of a recipe or a task of a plan. */
 export interface Step {
   /** Stable between runs and machines. For an increment it is the brief's project-relative path. */
@@ -8,6 +16,8 @@ export interface Step {
   /** What the agent is asked to do. A step counts as delivered only for this exact text. */
   brief: string;
   contract?: Contract;
+  /** Those of this step and of the steps before it, oldest first. */
+  revisions?: Revision[];
   /** Checks of this step alone, beside the recipe's. They go on holding in later steps. */
   static?: StaticChecks;
   commands?: Command[];

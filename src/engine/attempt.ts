@@ -1,8 +1,8 @@
-import { type Fault, FaultError } from "../core/errors.ts";
-import type { Finding, OpenFinding, Outcome } from "../core/outcome.ts";
+import { FaultError } from "../core/errors.ts";
+import type { Finding, OpenFinding } from "../core/outcome.ts";
 import { runChecks, type SkipPolicy, stageTracker } from "./checks.ts";
 import { verdictOf } from "./ledger.ts";
-import type { Attempt, Checkpoint, Ports, Verdict } from "./ports.ts";
+import type { Attempt, Checkpoint, Ports, TurnOutcome, Verdict } from "./ports.ts";
 
 export interface AttemptResult extends Verdict, Pick<Checkpoint, "fingerprint" | "branchMoved"> {
   /** The agent left the work as the previous attempt had it. */
@@ -13,20 +13,22 @@ export interface AttemptResult extends Verdict, Pick<Checkpoint, "fingerprint" |
   alreadyFailed: boolean;
 }
 
-/** `ifEmpty`: what the turn amounts to if the step has no work at all to show. */
-export type TurnOutcome = Outcome & { ifEmpty?: Fault };
-
 export const NO_CHANGE: Finding = {
   id: "no-change",
   category: "agent",
   message: "No change: the project is as it was, so nothing of the brief has been built.",
 };
 
-/** GENERATE, the checks and the checkpoint. A fault is thrown, and leaves the attempt to be taken up again. */
-export async function runAttempt(ports: Ports, attempt: Attempt, previous?: AttemptResult): Promise<AttemptResult> {
+/** GENERATE, the checks and the checkpoint. A fault is thrown, and like a question leaves the attempt to be taken up again. */
+export async function runAttempt(
+  ports: Ports,
+  attempt: Attempt,
+  previous?: AttemptResult,
+): Promise<AttemptResult | "asked"> {
   const { step, number, kind } = attempt;
   const startedAt = Date.now();
   const turn = kind === "recheck" ? undefined : await generate(ports, attempt);
+  if (turn?.hasAsked) return "asked";
   const findings = turn?.kind === "findings" ? turn.findings : [];
   const work = await ports.collectWork(attempt);
   const unchanged = work.fingerprint === previous?.fingerprint;

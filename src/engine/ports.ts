@@ -22,6 +22,13 @@ export interface Attempt {
   guidance?: string;
 }
 
+export type TurnOutcome = Outcome & {
+  /** What the turn amounts to if the step has no work at all to show. */
+  ifEmpty?: Fault;
+  /** The agent has left a question for a person, so its work is not ready to be judged. */
+  hasAsked?: boolean;
+};
+
 /** Where this invocation takes up a step. */
 export interface ResumePoint {
   /** The attempt to begin with. Absent when the step is delivered. */
@@ -92,7 +99,7 @@ export interface Ports extends Channel {
   firstAttempt: number;
   models: { main?: string; fix?: string };
   resumePoint(step: Step): Promise<ResumePoint>;
-  generate(attempt: Attempt): Promise<Outcome>;
+  generate(attempt: Attempt): Promise<TurnOutcome>;
   collectWork(attempt: Attempt): Promise<WorkSummary>;
   /** Also gives the findings that were known before any check, with what else can be said of them. */
   openChecks(attempt: Attempt, known: Finding[]): Promise<{ run: CheckRun; known: Finding[] }>;

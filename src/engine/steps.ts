@@ -71,6 +71,11 @@ async function deliver(
     const attempt = { number, kind, step, model, fresh, isLastRepair, isTentative, open: progress.open, guidance };
     isTentative = false;
     const result = await runAttempt(ports, attempt, previous);
+    if (result === "asked") {
+      guidance = (await passGate(ports, { at: "after-attempt", step, findings: progress.open })).guidance ?? guidance;
+      progress.nextAttempt = number;
+      continue;
+    }
     progress.open = result.open;
     if (result.passed && !result.branchMoved) return undefined;
     if (result.passed) {

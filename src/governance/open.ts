@@ -17,6 +17,8 @@ import { type AgentGuard, guardTurn, policyFor } from "./guard.ts";
 import { deliveredPaths, readHistory } from "./history.ts";
 import { outputCheck, outputsAmong } from "./output.ts";
 import { isStarterPlan } from "./presets.ts";
+import { addRequests } from "./requests/requests.ts";
+import { revisionsOnDisk } from "./requests/revisions.ts";
 import { skillInputs } from "./skill.ts";
 import { loadWork, type Work } from "./work.ts";
 
@@ -51,7 +53,7 @@ async function contextsOf(recipe: Recipe, workspace: string, work: Work): Promis
 /** Refuses a faulty plan or a missing context file before anything is changed. It returns the plan files. */
 export async function checkGovernance(recipe: Recipe, workspace: string, env: Environment): Promise<string[]> {
   const work = await currentWork(recipe, workspace, env);
-  await contextsOf(recipe, workspace, work);
+  await Promise.all([contextsOf(recipe, workspace, work), revisionsOnDisk(recipe, workspace)]);
   return work.plans.flatMap(({ path }) => (path ? [join(workspace, path)] : []));
 }
 
@@ -80,6 +82,7 @@ export async function openGovernance(
   const work = await currentWork(recipe, workspace, session.env);
   const steps = work.tasks.map(({ step }) => step);
   const contexts = await contextsOf(recipe, workspace, work);
+  const refreshRequests = await addRequests(session, steps, branch);
   for (const name of new Set([...contexts.values()].flatMap(({ missing }) => missing))) {
     emit({ type: "notice", kind: "skipped", message: `The context file ${name} is not there, so it is not loaded.` });
   }
@@ -113,7 +116,7 @@ export async function openGovernance(
         emit({ type: "notice", kind: "review", message });
       }
       const held = moment.at === "after-attempt" ? undefined : await heldEdits();
-      if (branch && (governed || held)) return consult({ session, branch, work, ask, held }, moment);
+      if (branch && (governed || held)) return consult({ session, branch, work, ask, held, refreshRequests }, moment);
       return { kind: "proceed" };
     },
   };

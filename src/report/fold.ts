@@ -1,5 +1,6 @@
 import type { EventOf, HarnessEvent } from "../core/events.ts";
-import { type Attempt, type RunSummary, workedMs } from "./summary.ts";
+import type { Gate } from "../core/gate.ts";
+import { type Attempt, commitOf, type RunSummary, workedMs } from "./summary.ts";
 
 /** Folds events into one summary, which it updates in place. There is none until a run has started. */
 export function createFold(): (event: HarnessEvent) => RunSummary | undefined {
@@ -42,7 +43,7 @@ function apply(run: RunSummary, event: HarnessEvent): void {
   const number = run.now.attempt?.number || undefined;
   switch (event.type) {
     case "run.started":
-      Object.assign(run, { earlierMs: workedMs(run), start: event, end: undefined, now: {} });
+      Object.assign(run, { earlierMs: workedMs(run), start: event, end: undefined, decidedSince: undefined, now: {} });
       break;
     case "baseline.started":
       run.baseline = { commands: [] };
@@ -132,10 +133,13 @@ function apply(run: RunSummary, event: HarnessEvent): void {
       break;
     case "gate.decided": {
       const opened = run.gates.findLast(({ gate }) => gate.id === event.gate);
-      if (opened) opened.decision = event.decision;
+      if (opened && !opened.decision) opened.decision = event.decision;
+      // A revision needs no open gate, and the same gate may be sent back twice.
+      else run.gates.push({ gate: opened?.gate ?? unopenedGate(run, event.gate), decision: event.decision });
       // A decision can be recorded days after the invocation ended, and the wait is not working time.
-      if (run.end) return;
-      break;
+      if (!run.end) break;
+      run.decidedSince = event.decision;
+      return;
     }
     case "run.finished":
       run.end = event;
@@ -144,6 +148,10 @@ function apply(run: RunSummary, event: HarnessEvent): void {
   }
   run.updatedAt = event.at;
   if (run.now.attempt) run.now.attempt.updatedAt = event.at;
+}
+
+function unopenedGate(run: RunSummary, id: string): Gate {
+  return { id, type: "human-verify", title: run.start.name, lines: [], commit: commitOf(run) ?? "" };
 }
 
 function replace<Item>(list: Item[], item: Item, isSame: (other: Item) => boolean): void {

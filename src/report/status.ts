@@ -23,8 +23,7 @@ export function elapsedMs({ state, summary }: PastRun, now: string): number {
 
 export function nextCommands({ state, summary }: PastRun): string[] {
   if (state === "running") return [];
-  const decided = state === "paused" && summary.gates.at(-1)?.decision;
-  return summary.end && !decided ? summary.end.next : [summary.start.resume ?? "hedera-harness run"];
+  return summary.end && !summary.decidedSince ? summary.end.next : [summary.start.resume ?? "hedera-harness run"];
 }
 
 /** The HTML report, if it has been written. */

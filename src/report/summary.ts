@@ -1,6 +1,7 @@
 import type { AttemptKind, EventOf, Role, RunResult, Usage } from "../core/events.ts";
-import type { Gate, GateDecision } from "../core/gate.ts";
+import { type Gate, type GateDecision, isQuestion } from "../core/gate.ts";
 import type { OpenFinding, Stage } from "../core/outcome.ts";
+import { oneLine } from "../core/text.ts";
 
 /** One invocation of an agent. One that never finished has no usage, so its cost is unknown. */
 export interface AgentCall {
@@ -53,6 +54,8 @@ export interface RunSummary {
   /** The start and the end of the latest invocation. */
   start: EventOf<"run.started">;
   end?: EventOf<"run.finished">;
+  /** What a person has decided since that end, which the next invocation acts on. */
+  decidedSince?: GateDecision;
   /** Time spent in earlier invocations. */
   earlierMs: number;
   now: Position;
@@ -76,6 +79,15 @@ export function verdictOf(run: RunSummary): Verdict {
 /** `Run PASSED`, `Validation FAILED`. */
 export function headline(run: RunSummary): string {
   return `${run.start.mode === "run" ? "Run" : "Validation"} ${verdictOf(run).toUpperCase()}`;
+}
+
+/** The agent's closing words, less those that the run's gate or fault already gives. */
+export function unsaidWords({ end }: RunSummary): string[] {
+  const { gate, fault, lastWords = [] } = end ?? {};
+  if (gate?.review) return [];
+  const said = oneLine(`${fault?.cause ?? ""} ${fault?.details ?? ""}`, Infinity);
+  const beforeQuestion = gate && isQuestion(gate) ? lastWords.slice(0, -1) : lastWords;
+  return beforeQuestion.filter((words) => !said.includes(oneLine(words, Infinity)));
 }
 
 export function msBetween(from: string, to: string): number {

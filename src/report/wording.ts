@@ -76,3 +76,8 @@ export function positionOf({ now, start }: RunSummary): string[] {
   const attempt = now.attempt?.number && `attempt ${now.attempt.number}`;
   return [step, attempt, now.stage?.toUpperCase()].filter((part) => typeof part === "string");
 }
+
+/** A gate's options, with the numbers that `--choose` takes. */
+export function numbered(options: readonly string[]): string[] {
+  return options.map((option, index) => `${index + 1}. ${option}`);
+}

@@ -1,10 +1,10 @@
 import type { BrowserHost } from "../browser/browser-host.ts";
 import type { HarnessEvent } from "../core/events.ts";
-import { type Finding, type Outcome, outcomeOf } from "../core/outcome.ts";
+import { type Finding, outcomeOf } from "../core/outcome.ts";
 import { plain } from "../core/plain.ts";
 import { listSome, oneLine } from "../core/text.ts";
 import { NO_CHANGE } from "../engine/attempt.ts";
-import type { Attempt, Checkpoint, CheckRun, Ports, Verdict, WorkSummary } from "../engine/ports.ts";
+import type { Attempt, Checkpoint, CheckRun, Ports, TurnOutcome, Verdict, WorkSummary } from "../engine/ports.ts";
 import { createCommit, type Trailers, withFiles, withoutWithheld } from "../git/commits.ts";
 import type { RunBranch } from "../git/run-branch.ts";
 import { briefHash, stepBase } from "../git/step-history.ts";
@@ -29,7 +29,7 @@ import { checkOutClean, Experiments } from "./experiments.ts";
 import { INTEGRITY, Integrity } from "./integrity.ts";
 import type { KnownSecrets } from "./known-secrets.ts";
 import { lostWork } from "./lost-work.ts";
-import type { RunProgress } from "./progress.ts";
+import { isAttemptFor, type RunProgress } from "./progress.ts";
 import type { Services } from "./services.ts";
 import type { Shortcuts } from "./shortcuts.ts";
 
@@ -64,10 +64,10 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
   constructor(private readonly parts: AttemptParts) {}
 
   /** 1. The agent takes a turn in its workspace. */
-  readonly generate = async (attempt: Attempt): Promise<Outcome> => {
-    const { agentWork, check, baseline, generator, services } = this.parts;
+  readonly generate = async (attempt: Attempt): Promise<TurnOutcome> => {
+    const { agentWork, check, baseline, generator, progress, services } = this.parts;
     const unfinished = await this.begin(attempt);
-    if (unfinished.generated) {
+    if (unfinished.generated && !(await generator.hasQuestion(attempt.step))) {
       const message = "The agent had finished this attempt, so its work is judged as it is.";
       check.session.emit({ type: "notice", kind: "note", message });
       return outcomeOf(unfinished.generated);
@@ -82,8 +82,14 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     const before = agentWork.fingerprint(tree);
     const wasInterrupted = unfinished.startedFrom !== undefined;
     unfinished.startedFrom ??= tree;
+    unfinished.generated = undefined;
     await this.save();
-    const facts = { wasInterrupted, hasWork: tree !== unfinished.startedFrom, undone: agentWork.undone.splice(0) };
+    const facts = {
+      wasInterrupted,
+      hasWork: tree !== unfinished.startedFrom,
+      undone: agentWork.undone.splice(0),
+      briefChanges: await progress.briefChanges(attempt.step),
+    };
     const result = await agentWork.turn(async () => {
       const result = await generator.run(attempt, { ...facts, start, saveTo: agentWork.asideFolder() });
       // Noted at once, so that a crash from here on does not pay for the turn again.
@@ -94,7 +100,7 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     const changed = agentWork.fingerprint(agentWork.current()?.tree ?? tree) !== before || agentWork.undone.length > 0;
     const outcome = await generator.outcome(attempt, result, changed);
     const findings = outcome.kind === "findings" ? outcome.findings : [];
-    unfinished.generated = outcome.kind === "fault" || outcome.ifEmpty ? undefined : findings;
+    unfinished.generated = outcome.kind === "fault" || outcome.ifEmpty || outcome.hasAsked ? undefined : findings;
     await this.save();
     return outcome;
   };
@@ -235,9 +241,9 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
   /** The record keeps an attempt until the next begins. By then the journal has its end. */
   private async begin({ number, kind, step }: Attempt): Promise<UnfinishedAttempt> {
     const { record } = this.parts;
-    const identity = { number, kind, step: step.id, briefHash: briefHash(step) };
+    const identity = { number, kind, step: step.id, briefHash: briefHash(step), revision: step.revisions?.at(-1)?.id };
     const earlier = record.unfinished;
-    const resumes = earlier?.number === number && earlier.step === step.id && earlier.briefHash === identity.briefHash;
+    const resumes = earlier?.number === number && isAttemptFor(earlier, step);
     const unfinished = resumes ? Object.assign(earlier, identity) : identity;
     if (!resumes || this.startedAt === 0) this.startedAt = Date.now();
     record.unfinished = unfinished;

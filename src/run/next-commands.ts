@@ -1,15 +1,16 @@
 import { join } from "node:path";
 import { relativePath } from "../core/files.ts";
+import { isQuestion } from "../core/gate.ts";
 import type { Session } from "../core/session.ts";
-import { singleQuoted } from "../core/text.ts";
+import { shellWord } from "../core/text.ts";
 import type { Ending } from "../engine/ports.ts";
 import type { RunRecord } from "../state/run-record.ts";
 
-const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : singleQuoted(word));
+const REVISE = 'hedera-harness revise "<what to change>"';
 
 export function runCommand({ recipe, workspace }: Session): string {
   const isDefault = recipe.path === join(workspace, ".harness/spec.yaml");
-  return `hedera-harness run${isDefault ? "" : ` ${quote(relativePath(workspace, recipe.path))}`}`;
+  return `hedera-harness run${isDefault ? "" : ` ${shellWord(relativePath(workspace, recipe.path))}`}`;
 }
 
 /** Where the user's checkout is at the end of a run. */
@@ -35,20 +36,26 @@ export function nextCommands(
   ];
   const again = `${runCommand(session)}${isCheckedOut || needsCheckout ? "" : ` --continue ${record.branch}`}`;
   const report = "hedera-harness report --open";
+  // These two act on the branch that is checked out.
+  const open = isCheckedOut && session.recipe.server ? ["hedera-harness open"] : [];
+  const revise = isCheckedOut ? [REVISE] : [];
   switch (ending.result) {
     case "passed":
       return [
         ...first,
         report,
         `git diff ${record.baseSha.slice(0, 12)}..${record.branch}`,
+        ...open,
+        ...revise,
         `git push -u origin ${record.branch}`,
       ];
     case "paused": {
       const approve = `hedera-harness approve${ending.gate?.options?.length ? " --choose <option>" : ""}`;
-      return [...first, approve, 'hedera-harness revise "<what to change>"', "hedera-harness reject", again];
+      const answer = ending.gate && isQuestion(ending.gate) ? 'hedera-harness revise "<your own answer>"' : REVISE;
+      return [...first, approve, answer, "hedera-harness reject", again];
     }
     case "failed":
-      return [...first, report, again];
+      return [...first, report, ...revise, again];
     default:
       return [...first, again];
   }

@@ -8,9 +8,11 @@ import { type Commit, harnessCommits, trailerValue } from "../git/commits.ts";
 import type { RunBranch } from "../git/run-branch.ts";
 import { briefHash, changedSince, deliveryOf, lastCheckpoint } from "../git/step-history.ts";
 import { readAt } from "../git/trees.ts";
+import { type Decision, isOwed, lastRevision } from "../governance/gates/decisions.ts";
+import { readHistory } from "../governance/history.ts";
 import type { Recipe } from "../recipe/types.ts";
 import { isRunOf } from "../state/run-owner.ts";
-import type { RunRecord } from "../state/run-record.ts";
+import type { RunRecord, UnfinishedAttempt } from "../state/run-record.ts";
 
 /** Which recipe a verdict was reached by. */
 export interface RecipeIdentity {
@@ -39,6 +41,14 @@ function afterFailure(open: OpenFinding[]): ResumePoint {
   return needsAgent ? { next: "continue", open } : { next: "recheck", isTentative: true, open };
 }
 
+const MOST_DIFF_LINES = 300;
+
+/** Whether an attempt was begun for the step as it now stands, with the same brief and no revision since. */
+export function isAttemptFor(unfinished: UnfinishedAttempt, step: Step): boolean {
+  const isSameTask = unfinished.briefHash === briefHash(step) && unfinished.revision === step.revisions?.at(-1)?.id;
+  return unfinished.step === step.id && isSameTask;
+}
+
 /** Reads from the commits and the journal how far a run has come. */
 export class RunProgress {
   constructor(
@@ -57,35 +67,59 @@ export class RunProgress {
       .map(({ trailers }) => trailers.Attempt);
     const numbers = [...committed, this.lastJudged()?.attempt].map((number) => Number(number) || 0);
     const deliveries = await Promise.all(this.steps.map((step) => this.delivery(commits, step)));
+    const owed = await Promise.all(this.steps.map((step) => this.owesRevision(step)));
     return {
-      hasWork: deliveries.includes(undefined),
+      hasWork: deliveries.includes(undefined) || owed.includes(true),
       nextAttempt: this.record.unfinished?.number ?? Math.max(0, ...numbers) + 1,
     };
   }
 
-  /** Whether this brief has passed before, so that there may be nothing left for the step to change. */
+  /** Whether this brief has passed since it was last revised, so that there may be nothing left to change. */
   async hasEverPassed(step: Step): Promise<boolean> {
-    const passes = (await this.commits()).filter(({ trailers }) => trailers.Verdict === "passed");
+    const commits = (await this.lastRevision(step))?.since.toReversed() ?? (await this.commits());
+    const passes = commits.filter(({ trailers }) => trailers.Verdict === "passed");
     return (await this.delivery(passes, step)) !== undefined;
+  }
+
+  /** How the brief has been edited since the agent last worked to it, as the lines of a diff. */
+  async briefChanges(step: Step): Promise<string | undefined> {
+    const { repo } = this.branch;
+    const worked = (await this.commits()).filter(({ trailers }) => trailers.Kind !== "recheck");
+    const last = await this.ifThisFeatures(lastCheckpoint(worked, step));
+    if (!last || last.trailers.Brief === briefHash(step)) return undefined;
+    // A task's id is its plan's path and then its name.
+    const paths = [step.id, step.id.replace(/#[^#]*$/, "")].map(repo.toRepoPath);
+    const { stdout } = await repo.tryGit(["diff-tree", "-p", last.sha, await this.branch.tip(), "--", ...paths]);
+    const lines = stdout.toString().trimEnd().split("\n");
+    const hunks = lines.findIndex((line) => line.startsWith("@@"));
+    if (hunks < 0) return "Git does not have the earlier wording. Compare the brief with the work.";
+    const rest = lines.length - hunks - MOST_DIFF_LINES;
+    const more = rest > 0 ? [`And ${rest} more lines. The brief below is whole.`] : [];
+    return [...lines.slice(hunks, hunks + MOST_DIFF_LINES), ...more].join("\n");
   }
 
   async resumePoint(step: Step): Promise<ResumePoint> {
     const commits = await this.commits();
+    const judged = this.lastJudged();
+    const open = judged?.step === step.id ? judged.open : [];
+    const { unfinished } = this.record;
+    const wasBegun = open.length > 0 || unfinished?.step === step.id;
+    const hasWork = wasBegun || (await this.ifThisFeatures(lastCheckpoint(commits, step)));
+    if (hasWork && (await this.owesRevision(step))) return { next: "revision", open };
+
     const delivery = await this.delivery(commits, step);
     if (delivery) {
       // The run's verdict is on its last commit, so whatever was committed after the last delivery is judged too.
       const stale = step === this.steps.at(-1) && (await this.isStale(delivery));
       return { next: stale ? "recheck" : undefined, open: [] };
     }
-    const judged = this.lastJudged();
-    const open = judged?.step === step.id ? judged.open : [];
-    const { unfinished } = this.record;
-    if (unfinished?.step === step.id && unfinished.briefHash === briefHash(step))
-      return { next: unfinished.kind, open };
+    if (unfinished && isAttemptFor(unfinished, step)) return { next: unfinished.kind, open };
 
     const failed = lastCheckpoint(commits, step);
     if (failed?.trailers.Verdict !== "failed" || failed.trailers.Run !== this.branch.name) {
-      return open.length > 0 ? afterFailure(open) : { next: step.opensWith ?? "first", open };
+      return open.length > 0
+        ? afterFailure(open)
+        : { next: (!step.revisions?.length && step.opensWith) || "first", open };
     }
     // The user may have fixed it, and a fresh clone does not know what was wrong. The checks find out for free.
     const isKnown = judged && judged.attempt >= Number(failed.trailers.Attempt);
@@ -98,9 +132,20 @@ export class RunProgress {
     return harnessCommits(this.branch.repo, await this.branch.tip());
   }
 
+  private async lastRevision(step: Step): Promise<Decision | undefined> {
+    return step.revisions?.length ? lastRevision(await readHistory(this.branch), step) : undefined;
+  }
+
+  private async owesRevision(step: Step): Promise<boolean> {
+    return isOwed(await this.lastRevision(step), step.id);
+  }
+
+  private delivery(commits: readonly Commit[], step: Step): Promise<Commit | undefined> {
+    return this.ifThisFeatures(deliveryOf(commits, step));
+  }
+
   /** A lone brief usually sits at the default path, so there the recipe's name must match too. */
-  private async delivery(commits: readonly Commit[], step: Step): Promise<Commit | undefined> {
-    const commit = deliveryOf(commits, step);
+  private async ifThisFeatures(commit: Commit | undefined): Promise<Commit | undefined> {
     if (!commit || this.steps.length > 1) return commit;
     return (await isRunOf(this.branch.repo, commit.trailers.Run, this.recipe, commit.sha)) ? commit : undefined;
   }

@@ -1,3 +1,4 @@
+import { closingWords } from "../core/closing-words.ts";
 import type { Fault } from "../core/errors.ts";
 import { type EventOf, EXIT_CODES, type HarnessEvent, type RunResult } from "../core/events.ts";
 import type { Gate } from "../core/gate.ts";
@@ -51,14 +52,18 @@ export interface Finisher {
 export function createFinisher(session: Session, earlier: HarnessEvent[]): Finisher {
   const startedAt = Date.now();
   const files = createRunFiles(earlier, { env: session.env, redact: (text) => session.supervisor.redact(text) });
+  const events = [...earlier];
   let told: Ending | undefined;
   return {
     onEvent(event) {
       if (event.type === "run.finished") told = event;
+      events.push(event);
       files.onEvent(event);
     },
     async finish(ending, { next, branch, commit }) {
-      session.emit({ type: "run.finished", ...ending, commit, next, durationMs: Date.now() - startedAt });
+      const words = closingWords(events);
+      const lastWords = words.length > 0 ? words : undefined;
+      session.emit({ type: "run.finished", ...ending, commit, next, lastWords, durationMs: Date.now() - startedAt });
       await files.flush();
       // The event has been through redaction, and the ending has not.
       const { result, open, reason, fault, gate } = told ?? ending;

@@ -29,7 +29,7 @@ import { identifyRecipe, RunProgress } from "./progress.ts";
 import { openServices, type Services } from "./services.ts";
 import type { Budget } from "./settings.ts";
 import { Shortcuts } from "./shortcuts.ts";
-import { warnOfWeakChecks } from "./weak-checks.ts";
+import { generalChecksOnly, warnOfWeakChecks } from "./weak-checks.ts";
 
 /** A wait longer than this is worth one tiny request, to learn early that the agent cannot work. */
 const PROBE_AFTER_MS = 5000;
@@ -109,7 +109,7 @@ export async function wireRun(parts: RunParts): Promise<Ending> {
   }
 
   const generator = new Generator({ ...parts, workspace: agent, agent: generating, steps, skills });
-  return runSteps({
+  const ending = await runSteps({
     ...new AttemptRunner({ ...parts, progress, agentWork, baseline, shortcuts, generator, secrets, services, browser }),
     emit: session.emit,
     signal: session.signal,
@@ -123,11 +123,13 @@ export async function wireRun(parts: RunParts): Promise<Ending> {
       if (point.next === "first" && record.unfinished?.step !== step.id) {
         await agentWork.update();
         await agent.refresh();
-        await warnOfWeakChecks(agent.session, step);
+        await warnOfWeakChecks(agent.session, step, branch);
       }
       return point;
     },
   });
+  if (ending.result !== "passed") return ending;
+  return { ...ending, reason: await generalChecksOnly(session, steps, branch, history()) };
 }
 
 /** Stops slow preparations as soon as it turns out that the agent or the browser could not do its part. */

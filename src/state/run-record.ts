@@ -10,6 +10,8 @@ export interface UnfinishedAttempt {
   kind: AttemptKind;
   step: string;
   briefHash: string;
+  /** The newest revision that the agent was told of. */
+  revision?: string;
   /** The tree before the agent's first go at it. Present once the agent has been started. */
   startedFrom?: string;
   /** Present once the agent has finished, so that it is not paid twice. */

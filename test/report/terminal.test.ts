@@ -35,8 +35,17 @@ test("a fault closes with its cause, output and remedy, and a gate with its ques
     commit: "1234567890",
   };
   expect(closing(createJournal().start().finish("paused", { gate }))).toContain(
-    "Run PAUSED\n  Gate db (decision): Which?\n  Done: x\n  Options: a, b\n  Commit: 1234567\n",
+    "Run PAUSED\n  Gate db (decision): Which?\n  Done: x\n    1. a\n    2. b\n  Commit: 1234567\n",
   );
+});
+
+test("the stages of an attempt are announced once each, in order", () => {
+  const journal = createJournal().start().emit("attempt.started", { step: "prd.md", attempt: 1, kind: "first" });
+  for (const stage of ["assert", "smoke", "assert", "smoke", "evaluate", "assert"])
+    journal.emit("stage.started", { stage });
+  const fold = createFold();
+  const lines = journal.events.flatMap((event) => progressLines(event, fold(event)).map(paint));
+  expect(lines.slice(1)).toEqual(["Stage 2/4 ASSERT", "Stage 3/4 SMOKE", "Stage 4/4 EVALUATE"]);
 });
 
 test("no text makes a line that a terminal or GitHub's runner would act on", () => {

@@ -11,10 +11,7 @@ interface RunFlags extends JudgingFlags {
 
 export default function run(spec: string | undefined, flags: RunFlags): Promise<number> {
   return judging(spec, flags, (harness, observed, output) => {
-    const ask: RunOptions["ask"] = (gate) => {
-      output.pause();
-      return askAtTerminal(gate);
-    };
+    const ask: RunOptions["ask"] = (gate) => output.whileAsking(gate.id, () => askAtTerminal(gate));
     return harness.run({
       ...observed,
       maxAttempts: flags.maxAttempts,

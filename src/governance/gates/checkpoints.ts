@@ -1,9 +1,9 @@
 import type { Gate } from "../../core/gate.ts";
 import { listSome } from "../../core/text.ts";
-import type { Commit } from "../../git/commits.ts";
 import { type History, isAttemptAt, workCommit } from "../history.ts";
 import type { Checkpoint, Work } from "../work.ts";
-import { type Decision, decisionOn, type OpenGate } from "./decisions.ts";
+import { type Decision, decisionOn, isOwed, lastRevision, type OpenGate } from "./decisions.ts";
+import { unreviewed } from "./review.ts";
 
 /** `revise`: a revision was asked for and has not been delivered. */
 export type Standing = { kind: "passed" } | { kind: "open" | "revise"; open: OpenGate };
@@ -20,8 +20,7 @@ async function approvalHolds(decision: Decision, history: History, laterSteps: s
 
 /** The tasks delivered since a person last looked, each with its commit and files. */
 async function doneLines(history: History, work: Work, decided: Decision | undefined): Promise<string[]> {
-  const lastLook = history.commits.findLastIndex(({ trailers }) => trailers.Decision === "approve");
-  const recent = history.commits.slice(lastLook + 1);
+  const recent = unreviewed(history);
   const lines: string[] = [];
   for (const { step, checkedBy } of work.tasks) {
     const commits = recent.filter((commit) => isAttemptAt(commit, step.id));
@@ -46,8 +45,11 @@ export async function standingOf(checkpoint: Checkpoint, work: Work, history: Hi
     if (checkpoint.type !== "human-verify" || (await approvalHolds(decision, history, later)))
       return { kind: "passed" };
   }
-  const isRework = (commit: Commit): boolean => isAttemptAt(commit, step) && commit.trailers.Kind !== "recheck";
-  const owed = decision?.kind === "revise" && when === "after" && !decision.since.some(isRework);
+  const task = work.tasks.find((each) => each.step.id === step);
+  // Earlier releases kept a revision in its decision alone.
+  const sentBack =
+    decision?.kind === "revise" && !decision.revision ? decision : task && lastRevision(history, task.step);
+  const owed = when === "after" && isOwed(sentBack, step);
   const lines = [...(await doneLines(history, work, decision)), ...checkpoint.lines];
   const gate: Gate = { ...described, lines, commit: workCommit(history) };
   return { kind: owed ? "revise" : "open", open: { gate, step } };

@@ -13,10 +13,20 @@ import { type History, readHistory, workCommit } from "../history.ts";
 import { foldRevision } from "../one-commit.ts";
 import type { Work } from "../work.ts";
 import { standingOf } from "./checkpoints.ts";
-import { decisionOn, decisionsIn, guidanceFrom, type OpenGate, recordDecision } from "./decisions.ts";
+import {
+  decisionOn,
+  decisionsIn,
+  guidanceFrom,
+  isOwed,
+  isReviewGate,
+  lastRevision,
+  type OpenGate,
+  recordDecision,
+} from "./decisions.ts";
 import { escalationOn } from "./escalations.ts";
 import { type HeldEdits, heldEditsGate } from "./held-edits.ts";
 import { clearPending, writePending } from "./pending.ts";
+import { reviewOf } from "./review.ts";
 
 export type Ask = (gate: Gate) => Promise<GateDecision | undefined>;
 
@@ -26,6 +36,8 @@ export interface Governed {
   work: Work;
   ask?: Ask;
   held?: HeldEdits;
+  /** Gives the steps a revision that has just been recorded. */
+  refreshRequests(): Promise<void>;
 }
 
 type Assessment = Exclude<GateAnswer, { kind: "pause" }> | { kind: "open"; open: OpenGate };
@@ -76,7 +88,8 @@ async function assess(governed: Governed, history: History, moment: GateMoment):
   const isFront = waiting || moment.at === "before-step" || moment.last;
   const conflict = isFront ? await assessConflicts(governed, history, step) : undefined;
   // Guidance would start the agent, and a delivered step that someone has since committed on needs only its checks.
-  const isDelivered = deliveryOf(history.commits.toReversed(), moment.step) !== undefined;
+  const isDelivered =
+    deliveryOf(history.commits.toReversed(), moment.step) && !isOwed(lastRevision(history, moment.step), step);
   return conflict ?? waiting ?? { kind: "proceed", guidance: (!isDelivered && guidance) || undefined };
 }
 
@@ -115,7 +128,8 @@ export async function consult(governed: Governed, moment: GateMoment): Promise<G
     }
     // The agent's words end up in the title, and the title in a commit.
     const gate = { ...answer.open.gate, title: session.supervisor.redact(answer.open.gate.title) };
-    const open = { ...answer.open, gate: { ...gate, lines: gate.lines.map(session.supervisor.redact) } };
+    const review = isReviewGate(gate.id) ? await reviewOf(session, history) : undefined;
+    const open = { ...answer.open, gate: { ...gate, lines: gate.lines.map(session.supervisor.redact), review } };
     const spec = relativePath(session.workspace, session.recipe.path);
     await writePending(repo, history.branch, { ...open, spec });
     if (ask) session.emit({ type: "gate.opened", gate: open.gate });
@@ -123,7 +137,8 @@ export async function consult(governed: Governed, moment: GateMoment): Promise<G
     if (!decision) return { kind: "pause", gate: open.gate };
     // A commit made while the question stood is not the one that was shown.
     if (decision.kind === "approve" && workCommit(await readHistory(branch)) !== gate.commit) continue;
-    await recordDecision(branch, open, decision);
+    await recordDecision(branch, session.recipe, open, decision);
+    await governed.refreshRequests();
     session.emit({ type: "gate.decided", gate: gate.id, decision });
   }
 }

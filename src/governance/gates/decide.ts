@@ -1,34 +1,84 @@
-import { join } from "node:path";
+import { resolve } from "node:path";
 import { Refusal } from "../../core/errors.ts";
 import { EVENT_VERSION } from "../../core/events.ts";
+import { relativePath } from "../../core/files.ts";
 import type { Gate, GateDecision } from "../../core/gate.ts";
 import type { Environment } from "../../core/session.ts";
+import { shellWord } from "../../core/text.ts";
+import { harnessCommits } from "../../git/commits.ts";
 import { openRepo, type Repo } from "../../git/repo.ts";
-import { RunBranch } from "../../git/run-branch.ts";
+import { RunBranch, slugOfBranch } from "../../git/run-branch.ts";
+import { deliveryOf } from "../../git/step-history.ts";
 import { loadRecipe } from "../../recipe/load.ts";
-import { journalOf, journalWriter } from "../../state/journal.ts";
+import type { Recipe } from "../../recipe/types.ts";
+import { journalOf, journalWriter, readJournal } from "../../state/journal.ts";
 import { lockBranch } from "../../state/lock.ts";
 import { runStateDirOf } from "../../state/paths.ts";
 import { findRecord } from "../../state/run-record.ts";
 import { type History, isAttemptAt, readHistory, workCommit } from "../history.ts";
-import { loadWork } from "../work.ts";
+import { revisionsAt, revisionsPath } from "../requests/revisions.ts";
+import { loadWork, type Work } from "../work.ts";
 import { standingOf } from "./checkpoints.ts";
 import { resolveChoice } from "./choice.ts";
 import { decisionsIn, recordDecision } from "./decisions.ts";
 import { heldEditsGate, heldEditsOfRun } from "./held-edits.ts";
 import { clearPending, type PendingGate, readPending } from "./pending.ts";
 
+/** The gate that a revision is recorded at when the run waits at none. */
+const AT_ANY_TIME = "result";
+
+interface Feature {
+  recipe: Recipe;
+  work: Work;
+}
+
+async function loadFeature(repo: Repo, history: History, spec: string): Promise<Feature> {
+  const { recipe } = await loadRecipe({ path: resolve(repo.workspace, spec), workspace: repo.workspace });
+  const work = await loadWork(recipe, repo.workspace, history);
+  const revisions = await revisionsAt(repo, history.tip, recipe);
+  for (const { step } of work.tasks) step.revisions = revisions.filter((revision) => revision.step === step.id);
+  return { recipe, work };
+}
+
+/** A run that has committed no attempt yet names its recipe only in its journal. */
+async function specOfRun(history: History, journal: string | undefined): Promise<string | undefined> {
+  const logged = history.commits.findLast(({ trailers }) => trailers.Recipe)?.trailers.Recipe;
+  if (logged || !journal) return logged;
+  const start = (await readJournal(journal)).findLast((event) => event.type === "run.started");
+  return start && relativePath(start.workspace, start.recipePath);
+}
+
+/** With no gate, a revision goes to the step that the run stopped in, or else to its last. */
+async function resultAsGate(repo: Repo, history: History, { work }: Feature): Promise<PendingGate | undefined> {
+  const commits = await harnessCommits(repo, history.tip);
+  const { step } = work.tasks.find((task) => !deliveryOf(commits, task.step)) ?? work.tasks.at(-1) ?? {};
+  if (!step) return undefined;
+  const gate: Gate = {
+    id: AT_ANY_TIME,
+    type: "human-verify",
+    title: step.title,
+    lines: [],
+    commit: workCommit(history),
+  };
+  return { gate, step: step.id };
+}
+
+/** The revision is added to the committed file, which the checkout could then not follow. */
+async function refuseUncommittedRevisions(repo: Repo, { recipe }: Feature): Promise<void> {
+  const path = revisionsPath(recipe, repo.workspace);
+  if (!(await repo.git(["status", "--porcelain", "--", repo.toRepoPath(path)]))) return;
+  throw new Refusal(`${path} has uncommitted changes. Commit them, then revise again.`);
+}
+
 /** In a fresh clone no run has paused yet, but the log and the plan say where one would. */
 async function gateFromLog(
   repo: Repo,
   history: History,
-  spec: string,
+  { recipe, work }: Feature,
   approving: boolean,
 ): Promise<PendingGate | undefined> {
   const last = history.commits.findLast(({ trailers }) => trailers.Step);
   if (last?.trailers.Verdict !== "passed" || last.sha !== workCommit(history)) return undefined;
-  const { recipe } = await loadRecipe({ path: join(repo.workspace, spec), workspace: repo.workspace });
-  const work = await loadWork(recipe, repo.workspace, history);
   const checkpoints = work.checkpoints.filter(({ step, when }) => isAttemptAt(last, step) && when === "after");
   const final = work.tasks.at(-1)?.step.id;
   const held = await heldEditsOfRun(repo, history.tip, [history.branch], recipe);
@@ -41,7 +91,10 @@ async function gateFromLog(
   return undefined;
 }
 
-/** Records a person's decision on the gate at which the current branch waits. `next` is the command that acts on it. */
+/**
+ * Records a person's decision on the gate at which the current branch waits. A revision needs no gate. `next` is the
+ * command that acts on it.
+ */
 export async function decide(
   workspace: string,
   env: Environment,
@@ -58,14 +111,25 @@ export async function decide(
       throw new Refusal(
         `This run was rejected at "${rejection.title}". To start over, switch to the branch that it came from and run again.`,
       );
-    const logged = history.commits.findLast(({ trailers }) => trailers.Recipe)?.trailers.Recipe;
-    const pending =
-      (await readPending(repo, history.branch)) ??
-      (logged ? await gateFromLog(repo, history, logged, typed.kind === "approve") : undefined);
-    const spec = pending?.spec ?? logged;
-    const next = spec && spec !== ".harness/spec.yaml" ? `hedera-harness run ${spec}` : "hedera-harness run";
+    const record = await findRecord(repo.stateDir, branch.name);
+    const journal = record && journalOf(runStateDirOf(repo.stateDir, record.runId));
+    const shown = await readPending(repo, history.branch);
+    const spec = shown?.spec ?? (await specOfRun(history, journal));
+    const next = `hedera-harness run${spec && spec !== ".harness/spec.yaml" ? ` ${shellWord(spec)}` : ""}`;
+    const revises = typed.kind === "revise";
+    const feature = spec && (revises || !shown) ? await loadFeature(repo, history, spec) : undefined;
+    let pending = shown ?? (feature && (await gateFromLog(repo, history, feature, typed.kind === "approve")));
+    if (revises && feature) {
+      await refuseUncommittedRevisions(repo, feature);
+      pending ??= await resultAsGate(repo, history, feature);
+    }
     if (!pending) {
-      throw new Refusal(`No gate is waiting on ${history.branch || "this commit"}. To reach the next one: ${next}`);
+      const here = history.branch || "this commit";
+      throw new Refusal(
+        revises && !slugOfBranch(history.branch)
+          ? `${here} is not a run branch, so it has no work to revise. Switch to one (git branch --all --list "*harness/run-*"). For a feature that is merged, edit its brief and run again.`
+          : `No gate is waiting on ${here}. To reach the next one: ${next}`,
+      );
     }
     const { gate } = pending;
     if (typed.kind === "approve" && gate.type === "human-verify" && gate.commit !== workCommit(history)) {
@@ -73,11 +137,10 @@ export async function decide(
     }
     const decision = typed.kind === "approve" ? { ...typed, choice: resolveChoice(gate, typed.choice) } : typed;
     await clearPending(repo, history.branch);
-    await recordDecision(branch, pending, decision);
-    const record = await findRecord(repo.stateDir, branch.name);
-    if (record) {
+    await recordDecision(branch, feature?.recipe, pending, decision);
+    if (journal) {
       const at = new Date().toISOString();
-      journalWriter(journalOf(runStateDirOf(repo.stateDir, record.runId)))({
+      journalWriter(journal)({
         v: EVENT_VERSION,
         at,
         type: "gate.decided",

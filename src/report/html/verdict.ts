@@ -1,3 +1,4 @@
+import { isQuestion } from "../../core/gate.ts";
 import { count } from "../../core/text.ts";
 import { formatCost, formatUsd, spendOf } from "../cost.ts";
 import { attentionOf } from "../review.ts";
@@ -7,11 +8,12 @@ import {
   headline,
   latestAssertions,
   type RunSummary,
+  unsaidWords,
   type Verdict,
   verdictOf,
   workedMs,
 } from "../summary.ts";
-import { formatDuration, formatTime, NOTICE_KINDS, positionOf } from "../wording.ts";
+import { formatDuration, formatTime, NOTICE_KINDS, numbered, positionOf } from "../wording.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import { artifact, mark, meta, output, type Tone, tag } from "./parts.ts";
 
@@ -84,12 +86,18 @@ function figures(run: RunSummary): [string, Content][] {
 function followUp(run: RunSummary): Content {
   const { fault, gate } = run.end ?? {};
   const next = run.end?.next.filter((command) => !command.startsWith("hedera-harness report")) ?? [];
+  const review = gate?.review;
+  const words = review?.lastWords ?? unsaidWords(run);
   const blocks = [
     fault &&
       html`${output(fault.details)}${fault.log && meta(artifact(run, fault.log))}<h3>Remedy</h3><p>${fault.remedy}</p>`,
     gate &&
-      html`<h3>Gate: ${gate.title}</h3>${output(gate.lines.join("\n"))}
-        ${gate.options && meta(`Options: ${gate.options.join(", ")}`)}`,
+      html`<h3>Gate${!isQuestion(gate) && `: ${gate.title}`}</h3>
+        ${output([...gate.lines, ...numbered(gate.options ?? [])].join("\n"))}`,
+    review &&
+      html`<h3>To review it</h3>${output([review.diff, review.open ?? []].flat().join("\n"))}
+        ${review.screenshots.map(({ of, path }) => meta(of, artifact(run, path)))}`,
+    words.length > 0 && html`<h3>The agent's closing words</h3>${output(words.join("\n\n"))}`,
     next.length > 0 && html`<h3>Next</h3>${output(next.join("\n"))}`,
   ].filter(Boolean);
   return blocks.length > 0 && html`<div class="follow-up">${blocks}</div>`;

@@ -1,12 +1,12 @@
 import type { Fault } from "../../core/errors.ts";
-import type { Gate } from "../../core/gate.ts";
+import { type Gate, isQuestion, type Review } from "../../core/gate.ts";
 import type { Finding } from "../../core/outcome.ts";
 import { count } from "../../core/text.ts";
 import { explainCost, formatUsd, spendOf } from "../cost.ts";
 import { reportPaths } from "../paths.ts";
-import { attemptCount, commitOf, headline, type RunSummary, type Verdict, verdictOf } from "../summary.ts";
-import { describeFinding, formatDuration, shortSha } from "../wording.ts";
-import { type Line, quoted, type Tone } from "./printer.ts";
+import { attemptCount, commitOf, headline, type RunSummary, unsaidWords, type Verdict, verdictOf } from "../summary.ts";
+import { describeFinding, formatDuration, numbered, shortSha } from "../wording.ts";
+import { type Line, quoted, quotedWhole, type Tone } from "./printer.ts";
 
 const MOST_FINDINGS = 50;
 const MOST_WITH_DETAILS = 10;
@@ -22,9 +22,11 @@ export const VERDICT_TONES: Record<Verdict, Tone> = {
 };
 
 /** The result, what stands in the way, `key=value` lines for scripts, and what to type next. */
-export function closingLines(run: RunSummary): Line[] {
+export function closingLines(run: RunSummary, { isGateShown = false } = {}): Line[] {
+  const reasons = isGateShown && run.end?.gate ? indented("The gate above is still open.") : reasonLines(run);
   return paragraphs([
-    [{ text: headline(run), tone: VERDICT_TONES[verdictOf(run)] }, ...reasonLines(run)],
+    [{ text: headline(run), tone: VERDICT_TONES[verdictOf(run)] }, ...reasons],
+    wordsLines(unsaidWords(run)),
     findingLines(run.open),
     Object.entries(facts(run)).flatMap(([key, value]) => (value === undefined ? [] : { text: `${key}=${value}` })),
     nextLines(run.end?.next ?? []),
@@ -79,12 +81,28 @@ function faultLines({ cause, details, log, remedy }: Fault): Line[] {
   ];
 }
 
-export function gateLines({ id, type, title, lines, options, commit }: Gate): Line[] {
+function wordsLines(words: readonly string[]): Line[] {
+  return words.length > 0 ? [...indented("The agent's closing words:"), ...words.flatMap(quotedWhole)] : [];
+}
+
+function reviewLines({ diff, open, screenshots, lastWords }: Review): Line[] {
   return [
-    { text: `  Gate ${id} (${type}): ${title}`, tone: "strong" },
+    ...wordsLines(lastWords),
+    ...screenshots.map(({ of, path }) => ({ text: `  Screenshot of ${of}: ${path}` })),
+    ...indented(`See the changes: ${diff}`),
+    ...(open ? indented(`Try the app: ${open}`) : []),
+  ];
+}
+
+export function gateLines(gate: Gate): Line[] {
+  const { id, type, title, lines, options = [], commit, review } = gate;
+  const asks = isQuestion(gate);
+  return [
+    { text: `  Gate ${id} (${type})${asks ? "" : `: ${title}`}`, tone: "strong" },
     ...lines.flatMap(indented),
-    ...(options?.length ? indented(`Options: ${options.join(", ")}`) : []),
-    ...indented(`Commit: ${shortSha(commit)}`),
+    ...numbered(options).map((option) => ({ text: `    ${option}` })),
+    ...(review ? reviewLines(review) : []),
+    ...(asks ? [] : indented(`Commit: ${shortSha(commit)}`)),
   ];
 }
 

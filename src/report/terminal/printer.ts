@@ -60,3 +60,8 @@ export function quoted(text: string, most: number, indent = "    "): Line[] {
   if (lines.length > most) shown.push(`… ${lines.length - most} more`);
   return shown.map((line) => ({ text: `${indent}│ ${line}`, tone: "dim" }));
 }
+
+/** An agent's message. What matters tends to come last, so a long line is broken up and not cut. */
+export function quotedWhole(text: string): Line[] {
+  return quoted(text.replace(/.{200,380} (?=.)|.{380}/g, "$&\n"), Infinity);
+}

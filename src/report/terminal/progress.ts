@@ -1,4 +1,5 @@
 import type { EventOf, HarnessEvent } from "../../core/events.ts";
+import { STAGES } from "../../core/outcome.ts";
 import { count, oneLine } from "../../core/text.ts";
 import { formatCost, formatTokens, formatUsd, spendOf } from "../cost.ts";
 import type { RunSummary } from "../summary.ts";
@@ -11,7 +12,7 @@ import {
   NOTICE_KINDS,
   stageTitle,
 } from "../wording.ts";
-import { type Line, quoted } from "./printer.ts";
+import { type Line, quotedWhole } from "./printer.ts";
 
 const MOST_FINDINGS_PER_CHECK = 10;
 
@@ -42,6 +43,9 @@ export function progressLines(event: HarnessEvent, run: RunSummary | undefined):
       if (event.kind !== "recheck") return [];
       return [{ text: `Attempt ${event.attempt} — checking the work as it stands, with no agent`, tone: "strong" }];
     case "stage.started": {
+      // The checks may start again, and your version of the tests comes last. Neither is a step back.
+      const earlier = run?.now.attempt?.stages.slice(0, -1) ?? [];
+      if (earlier.some(({ stage }) => STAGES.indexOf(stage) >= STAGES.indexOf(event.stage))) return [];
       const about = event.stage === "generate" && run ? generation(run) : "";
       return [{ text: stageTitle(event.stage) + about, tone: "strong" }];
     }
@@ -71,8 +75,7 @@ export function progressLines(event: HarnessEvent, run: RunSummary | undefined):
       return [aside([event.message, ...event.links.map(({ url }) => url)].join(" "))];
     case "notice": {
       const text = `${NOTICE_KINDS[event.kind]}: ${event.message}${event.savedAt ? ` (saved at ${event.savedAt})` : ""}`;
-      // A question tends to come last, so a long line is broken up and not cut.
-      const quote = quoted((event.quote ?? "").replace(/.{200,380} (?=.)|.{380}/g, "$&\n"), Infinity);
+      const quote = quotedWhole(event.quote ?? "");
       return [event.kind === "note" ? aside(event.message) : { text: `  ! ${text}`, tone: "warn" }, ...quote];
     }
     case "attempt.finished": {

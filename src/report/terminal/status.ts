@@ -25,12 +25,14 @@ export function statusLines({ workspace, runs, starting }: History, now: string)
 }
 
 function runLines(run: PastRun, now: string): Line[] {
-  const decision = run.state === "paused" && run.summary.gates.at(-1)?.decision;
+  const decision = run.summary.decidedSince;
   return [
     title(run),
     ...factLines(run, now),
     ...paragraphs([
-      decision ? [{ text: `  The gate was ${describeDecision(decision)}.` }] : reasonLines(run.summary),
+      decision
+        ? [{ text: `  The ${run.state === "paused" ? "gate" : "work"} was ${describeDecision(decision)}.` }]
+        : reasonLines(run.summary),
       findingLines(run.summary.open),
       nextLines(nextCommands(run)),
     ]),

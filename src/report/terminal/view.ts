@@ -1,18 +1,21 @@
 import type { HarnessEvent } from "../../core/events.ts";
 import { oneLine } from "../../core/text.ts";
-import type { RunSummary } from "../summary.ts";
+import { msBetween, type RunSummary } from "../summary.ts";
 import { closingLines } from "./closing.ts";
 import type { LiveView } from "./live.ts";
-import { print } from "./printer.ts";
+import { print, write } from "./printer.ts";
 import { aside, progressLines } from "./progress.ts";
 
 /** Marks the harness's progress in a log that other programs write to as well. */
 const LOG_PREFIX = "[hedera-harness] ";
 
+/** After this long, whoever started the run has probably turned to something else. */
+const BELL_AFTER_MS = 30_000;
+
 export interface View {
   show(event: HarnessEvent, run: RunSummary | undefined): void;
-  /** Leaves the terminal alone until the next event. */
-  pause(): void;
+  /** Leaves the terminal alone until the next event, as for the gate with this id. */
+  pause(gate?: string): void;
 }
 
 /** Progress lines, with a live status beneath them on a terminal and the agent's tool calls among them in a log. */
@@ -22,6 +25,16 @@ export function createTerminalView(): View {
   let latest: RunSummary | undefined;
   let live: LiveView | undefined;
   let paused = false;
+  let attendedAt: string | undefined;
+  /** The gate that has been put to a person in place, and not answered. */
+  let asked: string | undefined;
+  const ringIfAway = (event: HarnessEvent): void => {
+    if (event.type === "run.started" || event.type === "gate.decided") attendedAt = event.at;
+    const waits = event.type === "gate.opened" || (event.type === "run.finished" && event.result !== "interrupted");
+    if (!waits || !attendedAt) return;
+    if (interactive && msBetween(attendedAt, event.at) >= BELL_AFTER_MS) write("\u0007");
+    attendedAt = undefined;
+  };
   if (interactive) {
     import("./live.ts").then(({ createLiveView }) => {
       live = createLiveView(() => latest);
@@ -33,12 +46,18 @@ export function createTerminalView(): View {
     live?.hide();
   };
   return {
-    pause,
+    pause(gate) {
+      asked = gate;
+      pause();
+    },
     show(event, run) {
+      ringIfAway(event);
+      if (event.type === "gate.decided") asked = undefined;
       latest = run;
       if (run?.end) pause();
       else paused = false;
-      if (event.type === "run.finished" && run) return print(closingLines(run));
+      if (event.type === "run.finished" && run)
+        return print(closingLines(run, { isGateShown: asked === event.gate?.id }));
       const lines = progressLines(event, run);
       if (interactive) {
         print(lines);

@@ -7,10 +7,11 @@ import { ifMissing } from "../../core/files.ts";
 import type { OpenFinding } from "../../core/outcome.ts";
 import type { Step } from "../../core/step.ts";
 import type { Tools } from "../../core/tool.ts";
-import { NO_CHANGE, type TurnOutcome } from "../../engine/attempt.ts";
-import type { Attempt } from "../../engine/ports.ts";
+import { NO_CHANGE } from "../../engine/attempt.ts";
+import type { Attempt, TurnOutcome } from "../../engine/ports.ts";
 import { Desk } from "../../governance/boundary/desk.ts";
 import type { Governance } from "../../governance/open.ts";
+import { revisionsPath } from "../../governance/requests/revisions.ts";
 import type { ResolvedSkill } from "../../skills/metadata.ts";
 import { stageSkills } from "../../skills/stage.ts";
 import type { Work } from "../../state/run-record.ts";
@@ -42,6 +43,8 @@ export interface TurnFacts {
   hasWork: boolean;
   /** The check files that the agent edited last time. */
   undone: string[];
+  /** How the brief has been edited since the agent last worked to it. */
+  briefChanges?: string;
   /** Where to save an edit that is undone. */
   saveTo: string;
 }
@@ -50,7 +53,8 @@ export interface TurnFacts {
 export class Generator {
   constructor(private readonly parts: GeneratorParts) {}
 
-  async run(attempt: Attempt, { start, wasInterrupted, hasWork, undone, saveTo }: TurnFacts): Promise<AgentResult> {
+  async run(attempt: Attempt, facts: TurnFacts): Promise<AgentResult> {
+    const { start, wasInterrupted, hasWork, undone, briefChanges, saveTo } = facts;
     const { workspace, check, agent, governance, extras, steps, cycle } = this.parts;
     const { session } = workspace;
     const [staged, guard, copies, open] = await Promise.all([
@@ -62,7 +66,7 @@ export class Generator {
     await workspace.leaveOut(staged.paths);
     for (const note of staged.notes) noticeOnce(session, "note", note);
 
-    const context = { ...copies, recipe: session.recipe, steps, cycle, skills: staged.skills, undone };
+    const context = { ...copies, recipe: session.recipe, steps, cycle, skills: staged.skills, undone, briefChanges };
     const sections = [
       await generatorPrompt(context, { ...attempt, open }, hasWork),
       guard.instructions,
@@ -106,16 +110,24 @@ export class Generator {
   }
 
   /** What a turn means for its attempt. An agent that changed nothing is heard, since it may have asked something. */
-  async outcome({ step, open }: Attempt, result: AgentResult, changedSomething: boolean): Promise<TurnOutcome> {
-    const { emit, runStateDir } = this.parts.workspace.session;
+  async outcome({ step, kind, open }: Attempt, result: AgentResult, changedSomething: boolean): Promise<TurnOutcome> {
+    const { emit, runStateDir, recipe } = this.parts.workspace.session;
+    if (result.kind === "done" && (await this.hasQuestion(step))) return { kind: "pass", hasAsked: true };
     if (result.kind === "done" && result.lastWords && !changedSomething) {
       const message = "The agent changed nothing. Its last words:";
       emit({ type: "notice", kind: "warning", message, quote: result.lastWords });
     }
-    const desk = new Desk(runStateDir, step.id);
-    const awaitsPerson = (await Promise.all([desk.readQuestions(), desk.readRequests()])).flat().length > 0;
+    const awaitsPerson = (await new Desk(runStateDir, step.id).readRequests()).length > 0;
     const wasTold = open.some(({ id }) => id === NO_CHANGE.id);
-    return outcomeOfTurn(result, { changedSomething, wasTold, awaitsPerson });
+    const isRevision = kind === "revision" && !!step.revisions?.length;
+    const revisionIn = isRevision ? revisionsPath(recipe, this.parts.workspace.files.repo.workspace) : undefined;
+    return outcomeOfTurn(result, { changedSomething, wasTold, awaitsPerson, revisionIn });
+  }
+
+  /** Whether the agent's last turn on this step ended in a question for a person. */
+  async hasQuestion(step: Step): Promise<boolean> {
+    const { recipe, runStateDir } = this.parts.workspace.session;
+    return recipe.governance.governed && (await new Desk(runStateDir, step.id).readQuestions()).length > 0;
   }
 
   /** The originals are in the user's checkout, to which the prompt must not lead the agent. */

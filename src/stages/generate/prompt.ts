@@ -3,7 +3,7 @@ import type { OpenFinding } from "../../core/outcome.ts";
 import type { Step } from "../../core/step.ts";
 import { bullets, oneLine } from "../../core/text.ts";
 import type { Attempt } from "../../engine/ports.ts";
-import type { Recipe } from "../../recipe/types.ts";
+import type { Assertion, Recipe } from "../../recipe/types.ts";
 import { describeChecks, describeConstraints } from "./rules.ts";
 
 export interface PromptContext {
@@ -16,23 +16,20 @@ export interface PromptContext {
   skills: readonly { name: string; description: string; path: string }[];
   /** Check files that the agent edited last time. */
   undone: readonly string[];
+  briefChanges?: string;
 }
 
 const MOST_FINDINGS = 40;
 
 /** `carryingOn`: an earlier invocation began this attempt and left work in the tree. */
 export async function generatorPrompt(context: PromptContext, attempt: Attempt, carryingOn: boolean): Promise<string> {
-  const { recipe } = context;
   const variables = variablesOf(context, attempt);
-  if (attempt.kind !== "repair") {
-    return renderPrompt(
-      recipe,
-      attempt.kind === "first" && !carryingOn ? "generator" : "generator-continue",
-      variables,
-    );
-  }
-  const names = ["repair-preamble", repairPromptFor(attempt.open)];
-  return (await Promise.all(names.map((name) => renderPrompt(recipe, name, variables)))).join("\n\n");
+  const isNew = attempt.kind === "first" && !carryingOn && !context.briefChanges;
+  const task = isNew ? "generator" : "generator-continue";
+  const names = attempt.kind === "repair" ? ["repair-preamble", repairPromptFor(attempt.open)] : [task];
+  // A prompt of its own, so that it leads a project's override of the others too.
+  const rendered = ["generator-request", ...names].map((name) => renderPrompt(context.recipe, name, variables));
+  return (await Promise.all(rendered)).filter(Boolean).join("\n\n");
 }
 
 function repairPromptFor(open: readonly OpenFinding[]): string {
@@ -49,7 +46,22 @@ function variablesOf(context: PromptContext, { step, number, kind, open }: Attem
   );
   const metadata = Object.entries(recipe.templateMetadata).map(([key, value]) => `${key}: ${value}`);
   const semantic = open.filter(({ category }) => category === "semantic");
+  const revisions = step.revisions ?? [];
+  // The newest request is this turn's task, unless the turn is for a whole brief or an edit to it.
+  const leads = kind === "revision" || (kind !== "first" && !context.briefChanges);
+  const newest = leads ? revisions.findLast((revision) => revision.step === step.id) : undefined;
+  const tagged = revisions
+    .filter((each) => each !== newest)
+    .map(({ request }) => `<request>\n${request.trim()}\n</request>`);
   return {
+    request: newest?.request.trim(),
+    earlierRequests: tagged.join("\n"),
+    hasRequests: revisions.length > 0,
+    briefChanges: context.briefChanges,
+    isRepair: kind === "repair",
+    isRework: (kind === "revision" && newest !== undefined) || context.briefChanges !== undefined,
+    isGraded: recipe.evaluator !== undefined,
+    canAsk: recipe.governance.governed,
     attempt: kind === "first" ? 1 : number,
     cycle: context.cycle,
     prd: step.brief,
@@ -57,7 +69,7 @@ function variablesOf(context: PromptContext, { step, number, kind, open }: Attem
     contractPath,
     hasContract: contractPath !== undefined,
     hasSemanticContract: contractPath !== undefined,
-    hardConstraints: describeConstraints(recipe),
+    hardConstraints: describeConstraints(recipe, steps.slice(0, index + 1)),
     checks: describeChecks(recipe, steps.slice(0, index + 1)),
     hasRequiredFiles: required.length > 0,
     requiredFiles: bullets([...new Set(required)]),
@@ -72,6 +84,7 @@ function variablesOf(context: PromptContext, { step, number, kind, open }: Attem
     hasCompletedSlices: index > 0,
     completedSlices: index,
     findingsList: listFindings(open),
+    failures: listFindings(open, step),
     hasSemantic: semantic.length > 0,
     semanticTargets: semantic.map((finding) => describeTarget(finding, step)).join("\n\n"),
     hasMetadata: metadata.length > 0,
@@ -80,11 +93,21 @@ function variablesOf(context: PromptContext, { step, number, kind, open }: Attem
   };
 }
 
-/** Everything from the app is indented under its finding, so that none of it can pass for a heading of ours. */
-function listFindings(open: readonly OpenFinding[]): string {
+function assertionOf(finding: OpenFinding, step: Step | undefined): Assertion | undefined {
+  return step?.contract?.assertions.find(({ id }) => id.toLowerCase() === finding.assertion?.toLowerCase());
+}
+
+/**
+ * Everything from the app is indented under its finding, so that none of it can pass for a heading of ours. With a
+ * `step`, a failed assertion is given in the same place.
+ */
+function listFindings(open: readonly OpenFinding[], step?: Step): string {
   const described = open.slice(0, MOST_FINDINGS).map((finding) => {
     const { category, message, details, file, line, screenshot, log, unchecked } = finding;
+    const { statement, howToVerify } = assertionOf(finding, step) ?? {};
     const lines = [
+      statement && `What must hold: ${statement}`,
+      howToVerify && `How it is checked: ${howToVerify}`,
       unchecked && "From an earlier attempt and not checked since, so it may be fixed already.",
       file && `Where: ${file}${line ? `:${line}` : ""}`,
       details,
@@ -101,7 +124,7 @@ function listFindings(open: readonly OpenFinding[]): string {
 }
 
 function describeTarget(finding: OpenFinding, step: Step): string {
-  const assertion = step.contract?.assertions.find(({ id }) => id.toLowerCase() === finding.assertion?.toLowerCase());
+  const assertion = assertionOf(finding, step);
   const { severity, journey, statement, howToVerify } = assertion ?? {};
   const facts = {
     route: finding.route ?? assertion?.route,

@@ -8,18 +8,22 @@ const quoted = (items: readonly string[]): string => items.map((item) => JSON.st
 type Line = string | false | undefined;
 const bulleted = (lines: Line[]): string => lines.flatMap((line) => (line ? [`- ${line}`] : [])).join("\n");
 
+const PRECEDENCE =
+  "Where the brief disagrees with a rule or a check, the rule or check wins: build the rest, and say in your last message what you left out.";
+
 /** The rules that the harness enforces, so that the agent breaks none by ignorance. */
-export function describeConstraints({ project, allow, static: checks, ...recipe }: Recipe): string {
-  const forbiddenFiles = [...new Set(checks.forbidden.map(({ path }) => path))];
+export function describeConstraints({ project, allow, ...recipe }: Recipe, steps: readonly Step[]): string {
+  const checks = [recipe.static, ...steps.flatMap((step) => step.static ?? [])];
+  const forbiddenFiles = [...new Set(checks.flatMap(({ forbidden }) => forbidden.map(({ path }) => path)))];
+  const unchanged = [...new Set(checks.flatMap((each) => each.unchanged))];
   const except = (allowed: string[]): string => (allowed.length > 0 ? ` (allowed: ${code(allowed)})` : "");
-  return `## Rules\n\n${bulleted([
+  return `## Rules\n\n${PRECEDENCE}\n\n${bulleted([
     project.packageManager && `This project uses ${project.packageManager}. Use it for every install and script.`,
     recipe.forbiddenCommands.length > 0 && `Never run ${code(recipe.forbiddenCommands)}.`,
     recipe.forbiddenWorkspaces.length > 0 && `Do not create or use ${code(recipe.forbiddenWorkspaces)}.`,
-    forbiddenFiles.length > 0 &&
-      `Do not create ${code(forbiddenFiles)}. Name new settings in an \`.env.example\`, with no values.`,
-    checks.unchanged.length > 0 && `Do not change ${code(checks.unchanged)}.`,
-    "Write no private key, mnemonic or API token into any file, not even a made-up one.",
+    forbiddenFiles.length > 0 && `These files are forbidden, so do not create them: ${code(forbiddenFiles)}.`,
+    unchanged.length > 0 && `Do not change ${code(unchanged)}.`,
+    "Write no private key, mnemonic or API token into any file, not even a made-up one. Name new settings in an `.env.example`, with no values.",
     "This folder is your own clone, and secret values in its env files are left empty on purpose. The checks run elsewhere, on a fresh checkout of what git would commit, with the real values.",
     "Leave `.harness/` alone. Edits there are undone before the checks run.",
     !allow.scriptChanges.includes("*") &&
