@@ -67,8 +67,12 @@ export function createProgram(): Command {
     .option("--open", "open it in a browser")
     .option("--markdown", "print the summary for a pull request")
     .option("--playwright [file]", "export the proofs as a @playwright/test file");
+  inWorkspace("open [commit]", "serve the app as it was judged, until Ctrl-C").option(
+    "--no-browser",
+    "only print its address",
+  );
   inWorkspace("approve", "approve the gate at which the run paused").option("--choose <option>", "answer a decision");
-  inWorkspace("revise <text>", "send the work at a gate back with instructions");
+  inWorkspace("revise <text>", "ask for a change: at a gate, or after a run has passed or failed");
   inWorkspace("reject [reason]", "reject the gate and stop the run");
   withRecipe("skills", "list the skills that the recipe resolves to").option("--json", "print JSON");
   withRecipe("sweep", "return test funds that a crashed run left behind");
