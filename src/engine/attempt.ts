@@ -33,7 +33,9 @@ export async function runAttempt(
   const work = await ports.collectWork(attempt);
   const unchanged = work.fingerprint === previous?.fingerprint;
   const knownToFail = unchanged && previous.alreadyFailed;
-  const empty = work.empty && !step.mayChangeNothing;
+  // A revision asks for a change, unless it is of a plan's errand, which can be run again.
+  const mayBeEmpty = step.mayChangeNothing && (kind !== "revision" || step.commitSubject !== undefined);
+  const empty = work.empty && !mayBeEmpty;
 
   let skip: SkipPolicy | undefined;
   if (findings.length > 0) skip = { checks: "slow", reason: "GENERATE failed" };

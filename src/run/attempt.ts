@@ -1,4 +1,5 @@
 import type { BrowserHost } from "../browser/browser-host.ts";
+import { closingWords } from "../core/closing-words.ts";
 import type { HarnessEvent } from "../core/events.ts";
 import { type Finding, outcomeOf } from "../core/outcome.ts";
 import { plain } from "../core/plain.ts";
@@ -145,7 +146,11 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     const { session } = workspace;
     const commands = commandsOf(session, steps, baseline.setupCommands());
     const experiments = new Experiments({ check, browser, commands, parent: candidate.base, attempt: attempt.number });
-    const answer = answerToObjection(history(), attempt.step);
+    // A revision is expected to outdate tests, so their edits go straight to a person and cost no attempt.
+    const answer =
+      attempt.kind === "revision"
+        ? { reason: closingWords(history()).at(-1) }
+        : answerToObjection(history(), attempt.step);
     const integrity = new Integrity({
       session,
       commands,

@@ -85,8 +85,9 @@ export class RunProgress {
   async briefChanges(step: Step): Promise<string | undefined> {
     const { repo } = this.branch;
     const worked = (await this.commits()).filter(({ trailers }) => trailers.Kind !== "recheck");
-    const last = await this.ifThisFeatures(lastCheckpoint(worked, step));
+    const last = lastCheckpoint(worked, step);
     if (!last || last.trailers.Brief === briefHash(step)) return undefined;
+    if (!(await isRunOf(repo, last.trailers.Run, this.recipe, last.sha))) return undefined;
     // A task's id is its plan's path and then its name.
     const paths = [step.id, step.id.replace(/#[^#]*$/, "")].map(repo.toRepoPath);
     const { stdout } = await repo.tryGit(["diff-tree", "-p", last.sha, await this.branch.tip(), "--", ...paths]);

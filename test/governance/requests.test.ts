@@ -83,6 +83,27 @@ test("with no evaluator, a revision follows a failure, must change something, an
   expect(project.calls()[3].prompt).toMatch(/Use metres\..*already in the project.*\n\+Add a legend\./s);
 });
 
+test("a test that a revision outdates goes to a person at once", async () => {
+  const label = (text) => ({ "label.txt": text, "test/label.sh": `grep -q ${text} label.txt` });
+  const project = createProject({
+    recipe: {
+      baseline: {
+        commands: [
+          { name: "install", command: "true" },
+          { name: "test", command: "sh test/label.sh" },
+        ],
+      },
+    },
+    files: label("metres"),
+    turns: [{ write: { "a.md": "a" } }, { write: label("feet"), sh: "echo The test expected metres." }],
+  });
+  await run(project);
+  await project.cli(["revise", "Use feet."]);
+  const { code, gate } = await run(project);
+  expect([code, project.calls().length]).toEqual([4, 2]);
+  expect(gate.lines).toContain("The agent says: The test expected metres.");
+});
+
 test("a question costs no attempt, and the review after it has the files, a picture and a way to the app", async () => {
   const project = createProject({
     ...(await webApp({

@@ -2,7 +2,7 @@ import type { Gate } from "../../core/gate.ts";
 import { listSome } from "../../core/text.ts";
 import { type History, isAttemptAt, workCommit } from "../history.ts";
 import type { Checkpoint, Work } from "../work.ts";
-import { type Decision, decisionOn, isOwed, lastRevision, type OpenGate } from "./decisions.ts";
+import { type Decision, decisionOn, decisionsIn, isOwed, lastRevision, type OpenGate } from "./decisions.ts";
 import { unreviewed } from "./review.ts";
 
 /** `revise`: a revision was asked for and has not been delivered. */
@@ -30,7 +30,9 @@ async function doneLines(history: History, work: Work, decided: Decision | undef
     if (sha) lines.push(`Done: ${step.title} (${sha}${how}): ${listSome(files, 8) || "no files changed"}`);
   }
   if (decided?.kind === "approve") lines.push("The work has changed since it was approved.");
-  if (decided?.kind === "revise") lines.push(`You asked for: ${decided.text}`);
+  const asked = decisionsIn({ ...history, commits: recent }).filter(({ revision }) => revision);
+  const texts = [...asked, ...(decided?.kind === "revise" ? [decided] : [])].map(({ text }) => text);
+  lines.push(...[...new Set(texts)].map((text) => `You asked for: ${text}`));
   return lines;
 }
 
