@@ -1,3 +1,4 @@
+import { closingWords } from "../core/closing-words.ts";
 import type { HarnessEvent } from "../core/events.ts";
 import type { Attempt } from "../engine/ports.ts";
 import type { HeldEdits } from "../governance/gates/held-edits.ts";
@@ -20,7 +21,9 @@ export async function integrityOfAttempt(
   parts: Omit<IntegrityParts, "versions">,
   { attempt, isLastStep, commits, heldBefore = { edits: [], reasons: [] }, history }: AttemptFacts,
 ): Promise<{ integrity: Integrity; held(): HeldEdits }> {
-  const answer = answerToObjection(history, attempt.step);
+  // A revision is expected to outdate tests, so their edits go straight to a person and cost no attempt.
+  const answer =
+    attempt.kind === "revision" ? { reason: closingWords(history).at(-1) } : answerToObjection(history, attempt.step);
   const isTold = answer !== undefined || !!attempt.isLastRepair;
   const heldIds = new Set(heldBefore.edits.map(({ id }) => id));
   const versions: UsersVersion[] = [
