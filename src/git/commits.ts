@@ -45,6 +45,9 @@ export interface Commit {
   /** The second parent of a merge. */
   merged?: string;
   committerEmail: string;
+  /** The author's name, and when it was committed. */
+  author: string;
+  date: string;
   message: string;
   subject: string;
   trailers: Trailers;
@@ -56,21 +59,28 @@ export interface CommitText {
   trailers?: Trailers;
 }
 
-/** The commits that `git log` selects with these arguments, newest first. */
-export async function readLog(repo: Repo, selection: string[]): Promise<Commit[]> {
-  const format = "--format=%H%n%T%n%P%n%ce%n%B";
-  const log = await repo.git(["log", "-z", "--topo-order", "--no-show-signature", format, ...selection, "--"]);
+/** The commits that `git log` selects with these arguments and repository paths, newest first. */
+export async function readLog(repo: Repo, selection: string[], paths: string[] = []): Promise<Commit[]> {
+  const options = [
+    "-z",
+    "--topo-order",
+    "--no-show-signature",
+    "--no-follow",
+    "--format=%H%n%T%n%P%n%ce%n%an%n%cI%n%B",
+  ];
+  const log = await repo.git(["log", ...options, ...selection, "--", ...paths]);
   return log
     .split("\0")
     .filter(Boolean)
     .map((entry) => {
-      const [sha = "", tree = "", parents = "", committerEmail = "", ...lines] = entry.split("\n");
+      const [sha = "", tree = "", parents = "", committerEmail = "", author = "", date = "", ...lines] =
+        entry.split("\n");
       const message = lines.join("\n");
       const lastParagraph = message.trimEnd().split("\n\n").slice(1).at(-1) ?? "";
       const pairs = [...lastParagraph.matchAll(/^Harness-([\w-]+): (.*)$/gm)].map(([, key, value]) => [key, value]);
       const [parent, merged] = parents.split(" ").filter(Boolean);
       const trailers = Object.fromEntries(pairs);
-      return { sha, tree, parent, merged, committerEmail, message, subject: lines[0] ?? "", trailers };
+      return { sha, tree, parent, merged, committerEmail, author, date, message, subject: lines[0] ?? "", trailers };
     });
 }
 

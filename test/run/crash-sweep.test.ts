@@ -28,7 +28,8 @@ const twoIncrements = () =>
 
 const outcome = (project, code) => ({
   code,
-  tree: project.git("rev-parse", "HEAD^{tree}"),
+  // A delivery record names its run, so only its path is the same every time.
+  tree: project.git("ls-tree", "-r", "HEAD").replace(/\w+(?=\t.harness\/delivered)/g, ""),
   subjects: project.git("log", "--format=%s"),
   dirt: project.git("status", "--porcelain"),
   branches: project.git("branch", "--list", "harness/*").split("\n").length,
