@@ -1,4 +1,5 @@
 import { type Commit, harnessCommits, readRunLog, trailerValue } from "../git/commits.ts";
+import { isDeliveryRecord } from "../git/delivery-record.ts";
 import type { RunBranch } from "../git/run-branch.ts";
 import { diffTrees } from "../git/trees.ts";
 
@@ -10,7 +11,7 @@ export interface History {
   tip: string;
   /** Oldest first. */
   commits: Commit[];
-  /** The workspace-relative paths that a commit changed. */
+  /** The workspace-relative paths that a commit changed, less the record of its own pass. */
   changedBy(commit: Pick<Commit, "sha" | "parent">): Promise<string[]>;
 }
 
@@ -34,7 +35,7 @@ export async function readHistory(runBranch: RunBranch): Promise<History> {
       const paths =
         changes.get(range) ?? (await diffTrees(repo, parent, sha)).map(({ path }) => repo.toWorkspacePath(path));
       changes.set(range, paths);
-      return paths;
+      return paths.filter((path) => !isDeliveryRecord(path));
     },
   };
 }

@@ -6,6 +6,7 @@ import { listSome, oneLine } from "../core/text.ts";
 import { NO_CHANGE } from "../engine/attempt.ts";
 import type { Attempt, Checkpoint, CheckRun, Ports, Verdict, WorkSummary } from "../engine/ports.ts";
 import { createCommit, type Trailers, withFiles, withoutWithheld } from "../git/commits.ts";
+import { withDeliveryRecord } from "../git/delivery-record.ts";
 import type { RunBranch } from "../git/run-branch.ts";
 import { briefHash, stepBase } from "../git/step-history.ts";
 import { applyChanges, diffTrees, treeOf } from "../git/trees.ts";
@@ -192,13 +193,15 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     const { step, number, kind } = attempt;
     if (!this.judging || !record.unfinished) throw new Error("An attempt cannot be committed before it is judged.");
     const { base: parent, tree: original } = this.judging.candidate;
-    const judged = this.judging.tree();
+    let judged = this.judging.tree();
     const leaks = verdict.open.filter(({ category }) => category === "secret");
     if (leaks.length > 0) await secrets.redactLogs();
 
     const result = verdict.passed ? "passed" : "failed";
     const asOneCommit = kind !== "recheck" && step.commitSubject !== undefined;
     const held = verdict.passed ? await this.judging.held() : undefined;
+    const delivery = { run: branch.name, isRecheck: kind === "recheck" && !held };
+    if (verdict.passed) judged = await withDeliveryRecord(repo, judged, step, delivery);
     const body = [findingsSummary(verdict), held && describeHeldEdits(held)].filter(Boolean).join("\n\n");
     const commit = await createCommit(repo, await withoutWithheld(repo, judged, parent, verdict.open), [parent], {
       subject: (asOneCommit && verdict.passed && step.commitSubject) || `harness: run attempt ${number} ${result}`,

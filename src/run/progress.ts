@@ -5,6 +5,7 @@ import type { Step } from "../core/step.ts";
 import { sha256 } from "../core/text.ts";
 import type { ResumePoint } from "../engine/ports.ts";
 import { type Commit, harnessCommits, trailerValue } from "../git/commits.ts";
+import { recordedCheckpoint } from "../git/delivery-record.ts";
 import type { RunBranch } from "../git/run-branch.ts";
 import { briefHash, changedSince, deliveryOf, lastCheckpoint } from "../git/step-history.ts";
 import { readAt } from "../git/trees.ts";
@@ -100,7 +101,9 @@ export class RunProgress {
 
   /** A lone brief usually sits at the default path, so there the recipe's name must match too. */
   private async delivery(commits: readonly Commit[], step: Step): Promise<Commit | undefined> {
-    const commit = deliveryOf(commits, step);
+    const known = { checkpoint: lastCheckpoint(commits, step), ownRuns: [this.branch.name, this.record.baseBranch] };
+    const recorded = await recordedCheckpoint(this.branch.repo, await this.branch.tip(), step, known);
+    const commit = deliveryOf(recorded ? [recorded] : commits, step);
     if (!commit || this.steps.length > 1) return commit;
     return (await isRunOf(this.branch.repo, commit.trailers.Run, this.recipe, commit.sha)) ? commit : undefined;
   }
