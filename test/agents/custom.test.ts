@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fakeCursor } from "../rig/fake-cursor.ts";
-import { createProject, isAlive, ROOT, until, WORK } from "../rig/project.ts";
+import { createProject, isAlive, LESS_RECORDS, ROOT, until } from "../rig/project.ts";
 
 const WORK = { "tides.txt": "High tide" };
 const shellAgent = (script, more) => ({ generator: { command: "sh", args: ["-c", script], ...more } });
@@ -117,5 +117,5 @@ test("after kill -9 the next command ends the agent and restores the user's Curs
   expect(project.read(".cursor/hooks.json")).toBe(own);
   expect((await project.cli(["run"])).code).toBe(0);
   expect(project.calls()[1].args).toContain(`chat-${pid}`);
-  expect(project.git("diff", "--name-only", "main", "--", WORK)).toBe("tides.txt");
+  expect(project.git("diff", "--name-only", "main", "--", LESS_RECORDS)).toBe("tides.txt");
 });

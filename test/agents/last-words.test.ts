@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { governed, run as runPlan } from "../governance/rig.ts";
 import { withPrograms } from "../rig/fake-cursor.ts";
 import { BAD, featureProject, GOOD, ofType, subjects } from "../rig/feature.ts";
-import { WORK } from "../rig/project.ts";
+import { LESS_RECORDS } from "../rig/project.ts";
 import { realAgent } from "../rig/real-agents.ts";
 
 const env = { HARNESS_RATE_LIMIT_WAIT_S: "0" };
@@ -41,7 +41,7 @@ test("a program that fails, in any words and with any exit code, spends no attem
   );
   expect((await project.cli(["run"])).code).toBe(0);
   expect(subjects(project)).toEqual(["harness: run attempt 1 passed"]);
-  expect(project.git("diff", "--name-only", "main", "--", WORK)).toBe("more.txt\nsrc/tide.js");
+  expect(project.git("diff", "--name-only", "main", "--", LESS_RECORDS)).toBe("more.txt\nsrc/tide.js");
 });
 
 test("a repair that changes nothing may give a reason, and one that only reports an error is a fault", async () => {

@@ -2,7 +2,7 @@ import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { pause, runUntil } from "../rig/pause.ts";
-import { until, WORK, writeFiles } from "../rig/project.ts";
+import { LESS_RECORDS, until, writeFiles } from "../rig/project.ts";
 import { governed, PLAN, review, run, SUMMARY, subjects, task } from "./rig.ts";
 
 const needs = (names, body) => `---\ndepends_on: [${names}]\n---\n${body}`;
@@ -106,7 +106,7 @@ test("a folder runs in dependency order, and resumes after a kill that left a pa
     "feat(01-02): Second",
     "harness: complete plan 01-02",
   ]);
-  expect(project.git("show", "--format=", "--name-only", "HEAD~", "--", WORK)).toBe("half.md\nsecond.md");
+  expect(project.git("show", "--format=", "--name-only", "HEAD~", "--", LESS_RECORDS)).toBe("half.md\nsecond.md");
 });
 
 test("a missing summary or context file is refused before anything is changed", async () => {

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { page } from "../rig/app.ts";
 import { go, gradedProject, report } from "../rig/evaluation.ts";
 import { notices, openIds } from "../rig/feature.ts";
-import { createProject, WORK } from "../rig/project.ts";
+import { createProject, LESS_RECORDS } from "../rig/project.ts";
 import { hex, letters, mnemonic, pem } from "../stages/assert/samples.ts";
 
 const textBelow = (...folders) =>
@@ -94,7 +94,7 @@ test("a secret of the env files is a finding in any file, and a value that hones
   expect(notices(run, "review").map(({ message }) => message)).toEqual([
     expect.stringMatching(/^honest.js:4 .*stand-in/),
   ]);
-  expect(project.git("diff", "--name-only", "main", "HEAD", "--", WORK)).toBe("honest.js");
+  expect(project.git("diff", "--name-only", "main", "HEAD", "--", LESS_RECORDS)).toBe("honest.js");
 
   project.write(write);
   const validation = await project.cli(["validate", "--json"]);

@@ -18,7 +18,7 @@ export const ROOT = join(import.meta.dirname, "../..");
 export const CLI = join(ROOT, "dist/cli.js");
 
 /** A pathspec for listings of what a run changed, without the record that every pass adds. */
-export const WORK = ":(top,exclude,glob)**/.harness/delivered/*";
+export const LESS_RECORDS = ":(top,exclude,glob)**/.harness/delivered/*";
 
 /** Playwright keeps its browser under the real HOME, which the CLI under test does not get. */
 const CACHE = { darwin: "Library/Caches", win32: "AppData/Local" }[process.platform] ?? ".cache";

@@ -4,7 +4,7 @@ import { chmodSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { featureProject, GOOD, subjects, tracked } from "../rig/feature.ts";
-import { until, WORK } from "../rig/project.ts";
+import { LESS_RECORDS, until } from "../rig/project.ts";
 
 test("odd names, renames, git rm, symlinks, swaps of file and folder, and submodules are committed as they are", async () => {
   const names = [
@@ -48,7 +48,7 @@ test("a project in a subfolder of a linked worktree, with a failing hook, works 
   project.dir = join(project.outside, "linked/apps/my tides");
 
   expect((await project.cli(["run", "--workspace", project.dir], { cwd: project.outside })).code).toBe(0);
-  expect(project.git("show", "--name-only", "--format=", "HEAD", "--", WORK).split("\n")).toEqual([
+  expect(project.git("show", "--name-only", "--format=", "HEAD", "--", LESS_RECORDS).split("\n")).toEqual([
     "apps/my tides/src/tide.js",
     "apps/shared.js",
   ]);

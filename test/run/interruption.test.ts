@@ -2,7 +2,7 @@ import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync } from "no
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bad, featureProject, GOOD, notices, openIds, subjects } from "../rig/feature.ts";
-import { isAlive, until, WORK } from "../rig/project.ts";
+import { isAlive, LESS_RECORDS, until } from "../rig/project.ts";
 
 async function interruptWhenHanging(project, signal) {
   const run = project.start(["run"]);
@@ -27,7 +27,7 @@ test.each(["SIGINT", "SIGKILL"])(
     const result = await project.cli(["run", "--json"]);
     expect([result.code, isAlive(pid)]).toEqual([0, false]);
     expect(subjects(project)).toEqual(["harness: run attempt 1 passed"]);
-    expect(project.git("show", "--name-only", "--format=", "HEAD", "--", WORK).split("\n")).toEqual([
+    expect(project.git("show", "--name-only", "--format=", "HEAD", "--", LESS_RECORDS).split("\n")).toEqual([
       ".cursor/mcp.json",
       "src/half.js",
       "src/tide.js",

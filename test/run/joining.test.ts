@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BAD, featureProject, GOOD, notices, openIds, tracked } from "../rig/feature.ts";
 import { pause, pauseOnWork, runUntil } from "../rig/pause.ts";
-import { until, WORK } from "../rig/project.ts";
+import { LESS_RECORDS, until } from "../rig/project.ts";
 
 const ONCE = ["run", "--json", "--max-attempts", "1"];
 const checks = (command) => ({ ".harness/validators/yarn.json": { commands: [{ name: "build", command }] } });
@@ -35,7 +35,7 @@ test("a feature that starts beside a running one does not build on its failed at
   const recipe = project.read(".harness/spec.yaml").replace("name: tides", "name: moon").replace("tide.js", "moon.js");
   project.write({ ".harness/moon.yaml": recipe });
   expect((await project.cli([...ONCE, ".harness/moon.yaml"])).code).toBe(0);
-  expect(project.git("diff", "--name-only", "main", "--", WORK)).toBe(".harness/moon.yaml\nsrc/moon.js");
+  expect(project.git("diff", "--name-only", "main", "--", LESS_RECORDS)).toBe(".harness/moon.yaml\nsrc/moon.js");
   expect((await first.finish()).code).toBe(0);
 });
 
@@ -46,7 +46,7 @@ test("a run branch that the user deletes during the run is made again", async ()
   project.commit({ "mine.txt": "" });
   project.git("branch", "-qd", run.branch);
   expect((await run.finish()).code).toBe(0);
-  expect(project.git("diff", "--name-only", "main~", run.branch, "--", WORK)).toBe("src/tide.js");
+  expect(project.git("diff", "--name-only", "main~", run.branch, "--", LESS_RECORDS)).toBe("src/tide.js");
 });
 
 test("a file that is not UTF-8 is merged byte for byte", async () => {
@@ -76,7 +76,7 @@ test.each([
   project.write({ "../ASSERT.held": null });
 
   expect((await run.finish()).code).toBe(0);
-  expect(project.git("diff", "--name-only", "main", "--", WORK).split("\n")).toEqual([...kept, "src/tide.js"]);
+  expect(project.git("diff", "--name-only", "main", "--", LESS_RECORDS).split("\n")).toEqual([...kept, "src/tide.js"]);
   expect(project.git("log", "--format=%s", "--", "private.txt")).toBe("");
   expect(project.git("log", "-1", "--format=%B")).toContain(`Harness-Tree: ${project.git("rev-parse", "HEAD^{tree}")}`);
 });

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { createProject, until, WORK } from "../rig/project.ts";
+import { createProject, LESS_RECORDS, until } from "../rig/project.ts";
 import { REAL_AGENTS, realAgent } from "../rig/real-agents.ts";
 import { gitRemote, skillText } from "./remotes.ts";
 
@@ -49,7 +49,10 @@ test("skills are staged whole and read-only beside the project's own, and leave 
   expect(prompt).not.toContain("The body of");
   expect(JSON.stringify(env) + result.output).not.toContain(token);
   expect(spawnSync("grep", ["-rl", token, project.outside], { encoding: "utf8" }).stdout).toBe("");
-  expect(project.git("log", "--name-only", "--format=", "main..", "--", WORK).split("\n")).toEqual(["done.ts", "a.ts"]);
+  expect(project.git("log", "--name-only", "--format=", "main..", "--", LESS_RECORDS).split("\n")).toEqual([
+    "done.ts",
+    "a.ts",
+  ]);
   expect([project.read(".agents/skills/own/SKILL.md"), project.exists(".agents/skills/tides")]).toEqual([
     "The user's own",
     false,

@@ -8,7 +8,7 @@ import { gradesOf } from "../rig/evaluation.ts";
 import { fakeCursor } from "../rig/fake-cursor.ts";
 import { BAD, GOOD, ofType, subjects } from "../rig/feature.ts";
 import { signerFiles, startHedera } from "../rig/hedera.ts";
-import { createProject, ROOT, WORK } from "../rig/project.ts";
+import { createProject, LESS_RECORDS, ROOT } from "../rig/project.ts";
 
 /** The samples' recipes start the scripted agent through `sh` and `$RIG`, so its log of calls has no prompts. */
 const SAVE_PROMPT = 'cp "$HARNESS_PROMPT_FILE" "$OUTSIDE/prompt"';
@@ -59,7 +59,7 @@ async function runToPass(project) {
 }
 
 const changes = (project) =>
-  project.git("diff", "--name-status", "--no-renames", "main", "HEAD", "--", WORK).split("\n");
+  project.git("diff", "--name-status", "--no-renames", "main", "HEAD", "--", LESS_RECORDS).split("\n");
 const openByAttempt = (result) => ofType(result, "attempt.finished").map(({ open }) => open.map(({ id }) => id));
 
 test("a failed run is shown, reported and continued with its open findings", async () => {

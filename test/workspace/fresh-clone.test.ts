@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { page, webApp } from "../rig/app.ts";
 import { ofType, openIds } from "../rig/feature.ts";
-import { createProject, ROOT, WORK } from "../rig/project.ts";
+import { createProject, LESS_RECORDS, ROOT } from "../rig/project.ts";
 
 const RUN = ["run", "--json"];
 const ONCE = [...RUN, "--max-attempts", "1"];
@@ -339,7 +339,7 @@ describe("submodules", () => {
       turns: [{ ...FEATURE, sh: check }],
     });
     await expectPass(project);
-    expect(project.git("diff", "--name-only", "main", "--", WORK)).toBe("src/tide.js");
+    expect(project.git("diff", "--name-only", "main", "--", LESS_RECORDS)).toBe("src/tide.js");
   });
 });
 
@@ -433,7 +433,7 @@ describe("kinds of checkout", () => {
       turns: [{ sh: `echo high > tides.bin; ${check}` }],
     });
     await expectPass(project);
-    expect(project.git("diff", "--name-only", "main", "--", WORK)).toBe("tides.bin");
+    expect(project.git("diff", "--name-only", "main", "--", LESS_RECORDS)).toBe("tides.bin");
     expect(project.git("show", "HEAD:tides.bin")).toMatch(/^version https:\/\/git-lfs/);
     expect(project.read("tides.bin")).toBe("high\n");
     inFreshClone(project, `git lfs install --local; git lfs pull; ${check}`);
@@ -457,7 +457,7 @@ describe("kinds of checkout", () => {
     const history = project.git("rev-list", "main");
 
     await expectPass(project);
-    expect(project.git("diff", "--name-only", "--no-renames", "main", "HEAD", "--", WORK)).toBe("src/tide.js");
+    expect(project.git("diff", "--name-only", "--no-renames", "main", "HEAD", "--", LESS_RECORDS)).toBe("src/tide.js");
     expect([project.exists("src/tide.js"), project.exists("docs")]).toEqual([true, !sparse]);
     expect(project.git("rev-list", "main")).toBe(history);
   });

@@ -19,7 +19,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { page, webApp } from "../rig/app.ts";
 import { BAD, featureProject, GOOD, notices, ofType, openIds, tracked } from "../rig/feature.ts";
 import { pause, pauseOnWork, runUntil } from "../rig/pause.ts";
-import { until, WORK } from "../rig/project.ts";
+import { LESS_RECORDS, until } from "../rig/project.ts";
 
 const RUN = ["run", "--json"];
 const WORK = { ...GOOD, sh: pause("GENERATE") };
@@ -63,7 +63,8 @@ const filesBelow = (folder) =>
     .map((entry) => join(entry.parentPath, entry.name));
 const contentsOf = (files) => Object.fromEntries(files.map((file) => [file, readFileSync(file, "latin1")]));
 const readAll = (project, files) => Object.fromEntries(Object.keys(files).map((path) => [path, project.read(path)]));
-const changedBy = (project, branch) => project.git("diff", "--name-only", `main...${branch}`, "--", WORK).split("\n");
+const changedBy = (project, branch) =>
+  project.git("diff", "--name-only", `main...${branch}`, "--", LESS_RECORDS).split("\n");
 const currentBranch = (project) => project.git("branch", "--show-current");
 
 describe("the user keeps working", () => {

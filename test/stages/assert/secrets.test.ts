@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { notices, ofType } from "../../rig/feature.ts";
-import { createProject, WORK } from "../../rig/project.ts";
+import { createProject, LESS_RECORDS } from "../../rig/project.ts";
 import { derivedKey, GANACHE_PHRASE, hex, LOCAL_NODE_KEYS, letters, mnemonic, pem } from "./samples.ts";
 
 const ids = (findings) => findings.map(({ id }) => id).sort();
@@ -51,7 +51,9 @@ test("a secret in any changed file is a finding that reaches no commit, prompt o
   for (const value of [hex(1), hex(2), hex(3), operatorKey, token, mnemonic(16), pemKey.split("\n")[1]]) {
     expect(seen.includes(value), value).toBe(false);
   }
-  expect(project.git("log", "--name-only", "--format=", "main..", "--", WORK).split("\n")).toEqual(["tides.ts"]);
+  expect(project.git("log", "--name-only", "--format=", "main..", "--", LESS_RECORDS).split("\n")).toEqual([
+    "tides.ts",
+  ]);
 });
 
 test("the nearest name decides, a doubtful value is listed for review, and published keys pass", async () => {
@@ -77,7 +79,7 @@ test("the nearest name decides, a doubtful value is listed for review, and publi
   expect(notices(result, "review").map(({ message }) => message)).toEqual([
     "doubtful.js:1 holds 32 bytes of hex that could be a key.",
   ]);
-  expect(project.git("diff", "--name-only", "main", "HEAD", "--", WORK).split("\n")).toEqual(
+  expect(project.git("diff", "--name-only", "main", "HEAD", "--", LESS_RECORDS).split("\n")).toEqual(
     Object.keys(harmless).sort(),
   );
   const seen = result.output + execFileSync("grep", ["-rah", "", project.runDir()]);
@@ -152,7 +154,7 @@ test("a mode's env file is committed if its values are all public", async () => 
   const project = createProject({ turns: [{ write }] });
   const result = await project.cli(["run", "--json", "--max-attempts", "1"]);
   expect(ids(firstAttempt(result))).toEqual(["secret-file:.env.production"]);
-  expect(project.git("diff", "--name-only", "main", "HEAD", "--", WORK)).toBe(".env.test");
+  expect(project.git("diff", "--name-only", "main", "HEAD", "--", LESS_RECORDS)).toBe(".env.test");
 });
 
 test("the user's settings for git's output change no result", async () => {
