@@ -4,6 +4,7 @@ import { Refusal } from "../core/errors.ts";
 import type { Environment } from "../core/session.ts";
 import { readLog } from "./commits.ts";
 import type { Repo } from "./repo.ts";
+import { squashBranchName } from "./squash.ts";
 
 /** Where GitHub, GitLab, Bitbucket, Azure, Jenkins and Buildkite name the branch that a pull request is for. */
 const TARGET_VARIABLES = [
@@ -40,7 +41,10 @@ async function likelyBases(repo: Repo): Promise<{ names: string[]; isMain: boole
     repo.git(["for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/origin/HEAD"]),
   ]);
   if (current && MAIN_BRANCHES.includes(current)) return { names: [current], isMain: true };
-  const isRunBranch = current ? last?.trailers.Run === current : last?.sha === head;
+  const run = last?.trailers.Run;
+  const isRunBranch = current
+    ? !!run && (run === current || current.startsWith(squashBranchName(run)))
+    : last?.sha === head;
   const ofRun = (isRunBranch && last?.trailers.Base?.split(" ")) || [];
   // Work on another run's branch is no safer for being this run's base.
   const started = ofRun[1]?.startsWith("harness/") ? [] : ofRun;

@@ -57,6 +57,8 @@ export interface CommitText {
   subject: string;
   body?: string;
   trailers?: Trailers;
+  /** The default is now. */
+  date?: string;
 }
 
 /** The commits that `git log` selects with these arguments and repository paths, newest first. */
@@ -115,12 +117,14 @@ export const trailerValue = (text: string): string => oneLine(text, 4000);
 
 /** Makes a commit object and moves no branch. Plumbing runs no hook and asks for no signature. */
 export function createCommit(repo: Repo, tree: string, parents: string[], text: CommitText): Promise<string> {
-  const trailers = Object.entries({ ...text.trailers, Tree: text.trailers?.Run && tree }).flatMap(([key, value]) =>
-    value ? `Harness-${key}: ${trailerValue(value)}` : [],
-  );
+  const trailers = Object.entries({
+    ...text.trailers,
+    Tree: text.trailers?.Tree ?? (text.trailers?.Run && tree),
+  }).flatMap(([key, value]) => (value ? `Harness-${key}: ${trailerValue(value)}` : []));
   const message = [oneLine(text.subject), text.body, trailers.join("\n")].filter(Boolean).join("\n\n");
   const input = `${message.replaceAll("\0", "")}\n`;
-  return repo.git(["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])], { input });
+  const env = text.date ? { GIT_AUTHOR_DATE: text.date, GIT_COMMITTER_DATE: text.date } : undefined;
+  return repo.git(["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])], { input, env });
 }
 
 /** A new tree: that of `commit`, with these workspace-relative files. `null` deletes. */

@@ -1,6 +1,7 @@
 import { writeArtifact } from "../core/files.ts";
 import type { Environment } from "../core/session.ts";
-import { findRepo } from "../git/repo.ts";
+import { findRepo, type Repo } from "../git/repo.ts";
+import { readBranchFacts } from "./branch-facts.ts";
 import type { FileDiff } from "./diffs.ts";
 import { renderPage } from "./html/page.ts";
 import { renderMarkdown } from "./markdown.ts";
@@ -23,17 +24,25 @@ export interface RunPlace {
 /** Writes the two reports that people read. */
 export async function writeDocuments(run: RunSummary, place: RunPlace, access: ReportAccess): Promise<void> {
   const paths = reportPaths(place.runDir);
-  const [diffs, images] = await Promise.all([diffsOf(run, place, access), readScreenshots(run, place.runDir)]);
-  await writeArtifact(paths.markdown, renderMarkdown(run));
+  const repo = run.start.git && (await findRepo(place.workspace, access.env));
+  const [diffs, images, branch] = await Promise.all([
+    diffsOf(run, repo, access),
+    readScreenshots(run, place.runDir),
+    readBranchFacts(repo, run, access.redact),
+  ]);
+  await writeArtifact(paths.markdown, renderMarkdown(run, branch));
   await writeArtifact(paths.html, renderPage(run, { diffs, images }));
 }
 
-async function diffsOf(run: RunSummary, place: RunPlace, access: ReportAccess): Promise<Map<string, FileDiff[]>> {
+async function diffsOf(
+  run: RunSummary,
+  repo: Repo | undefined,
+  access: ReportAccess,
+): Promise<Map<string, FileDiff[]>> {
   const checkpoints = finishedAttempts(run).flatMap(({ end: { commit, parent } }) =>
     commit && parent && commit !== parent ? { commit, parent } : [],
   );
-  const repo = checkpoints.length > 0 && (await findRepo(place.workspace, access.env));
-  if (!repo) return new Map();
+  if (!repo || checkpoints.length === 0) return new Map();
   const { readDiffs } = await import("./diffs.ts");
   return readDiffs(repo, checkpoints, access.redact);
 }

@@ -1,7 +1,8 @@
 import type { Finding } from "../core/outcome.ts";
-import { plain } from "../core/plain.ts";
-import { count, oneLine } from "../core/text.ts";
+import { count, listSome } from "../core/text.ts";
+import type { BranchFacts, ChangedFile } from "./branch-facts.ts";
 import { explainCost, formatCost, spendOf } from "./cost.ts";
+import { code, fenced, folded, listing, nested, row, section, text } from "./markdown-parts.ts";
 import { attentionOf } from "./review.ts";
 import {
   attemptCount,
@@ -15,10 +16,7 @@ import {
   verdictOf,
   workedMs,
 } from "./summary.ts";
-import { ATTEMPT_KINDS, describeFinding, formatDuration, movement, shortSha } from "./wording.ts";
-
-/** GitHub takes 65,536 characters in a pull request's description. */
-const MOST_CHARACTERS_PER_SECTION = 9000;
+import { ATTEMPT_KINDS, describeDecision, describeFinding, formatDuration, movement, shortSha } from "./wording.ts";
 
 const MARKS: Record<Verdict, string> = {
   passed: "✅",
@@ -29,29 +27,106 @@ const MARKS: Record<Verdict, string> = {
   unfinished: "⏳",
 };
 
-/** A summary for a pull request or a CI job. It links to no local file. */
-export function renderMarkdown(run: RunSummary): string {
-  const mark = (passed: boolean): string => (passed ? MARKS.passed : MARKS.failed);
-  const assertions = latestAssertions(run).map(({ assertion, statement, passed, by, summary }) =>
-    row([mark(passed), `${text(assertion)}: ${text(statement)}`, by, text(summary)]),
-  );
-  const routes = latestRoutes(run).map(({ path, passed, status }) =>
-    row([mark(passed), text(path), String(status ?? "no answer")]),
-  );
-  const attention = attentionOf(run)
-    .filter(({ kind }) => kind !== "note")
-    .map(({ label, message, quote }) => `- **${label}:** ${text(message)}${nested(quote, Infinity)}`);
+const mark = (passed: boolean): string => (passed ? MARKS.passed : MARKS.failed);
+const item = (sentence: string): string => `- ${text(sentence, 1000)}`;
+
+/** A pull request's description, or a CI job's summary. It links to no local file. */
+export function renderMarkdown(run: RunSummary, branch?: BranchFacts): string {
+  const review = attentionOf(run)
+    .filter(({ kind }) => kind !== "note" && kind !== "skipped")
+    .map(({ label, message, quote }) => `- **${label}:** ${text(message)}${nested(quote, 2500)}`);
   const blocks = [
     `## ${MARKS[verdictOf(run)]} ${headline(run)}: ${text(run.start.name)}`,
     facts(run),
     ...reasons(run),
-    section(`Open findings (${run.open.length})`, run.open.map(findingItem)),
-    section("Assertions", assertions, ["", "Assertion", "How", "Result"]),
-    section("Routes", routes, ["", "Route", "Status"]),
-    section("Attempts", attemptRows(run, mark), ["", "Attempt", "Findings", "Commit", "Time", "Cost"]),
-    section("Skipped, undone or for review", attention),
+    section(`Open findings (${run.open.length})`, listing(run.open.map(findingItem))),
+    section("What was asked", listing(asked(run, branch))),
+    section("What changed", ...changed(branch?.files ?? [])),
+    section("What was verified", ...verified(run)),
+    section("What has no proof", listing(unproved(run, branch).map(item))),
+    section("Who decided what", listing(decided(run, branch).map(item))),
+    section("For review", listing(review)),
+    folded("Attempts", listing(attemptRows(run), ["", "Attempt", "Findings", "Commit", "Time", "Cost"])),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+function asked({ start, stepResults }: RunSummary, branch: BranchFacts | undefined): string[] {
+  if (start.mode !== "run") return [];
+  const states = { passed: "", failed: " (not passed)", "already-delivered": " (delivered before this run)" };
+  return start.steps.map(({ id, title }, at) => {
+    const result = stepResults.get(id);
+    const gist = result !== "already-delivered" && branch?.briefs.get(id);
+    const state = result ? states[result] : " (not finished)";
+    // A brief with no heading has its file's name for a title.
+    const name = id.replace(/\.\w+$/, "").endsWith(`/${title}`) ? code(id) : `**${text(title)}**`;
+    return `${at + 1}. ${name}${state}${gist ? `: ${text(gist, 600)}` : ""}`;
+  });
+}
+
+/** The product's files come first, and the recipe and proofs are folded away. */
+function changed(files: readonly ChangedFile[]): (string | undefined)[] {
+  const size = (some: readonly ChangedFile[]): string => {
+    const sum = (side: "added" | "removed"): number => some.reduce((all, { lines }) => all + (lines?.[side] ?? 0), 0);
+    return `+${sum("added")} −${sum("removed")}`;
+  };
+  const table = (some: readonly ChangedFile[]): string | undefined =>
+    listing(
+      some.map((file) => row([code(file.path), file.lines ? size([file]) : "binary"])),
+      ["File", "Lines"],
+    );
+  const own = files.filter(({ path }) => path.startsWith(".harness/"));
+  const product = files.filter((file) => !file.path.startsWith(".harness/"));
+  return [
+    product.length > 1 ? `${count(product.length, "file")}, ${size(product)}` : undefined,
+    table(product),
+    folded(`${count(own.length, "file")} under .harness/`, table(own)),
+  ];
+}
+
+function verified(run: RunSummary): (string | undefined)[] {
+  const how = { judged: "An evaluator judged it", replayed: "Its proof was replayed" };
+  const assertions = latestAssertions(run).map(({ assertion, statement, passed, by, summary }) =>
+    row([mark(passed), `${text(assertion)}: ${text(statement)}`, how[by], text(summary)]),
+  );
+  const { commands = [], checks = [] } = run.attempts.findLast((attempt) => attempt.checks.length > 0) ?? {};
+  // A command may exit with 0 and still lack the output that it owes.
+  const ran = commands.map(({ phase, name, command, exitCode }) => {
+    const check = checks.find((each) => each.check === `${phase === "deploy" ? "chain-deploy" : "command"}:${name}`);
+    return row([mark(check ? check.result === "pass" : exitCode === 0), text(name), code(command)]);
+  });
+  const routes = latestRoutes(run).map(({ path, passed, status }) =>
+    row([mark(passed), text(path), `Opened in a browser: ${status ? `status ${status}` : "no answer"}`]),
+  );
+  const others = checks
+    .filter(({ check, result }) => result === "pass" && !/^(command|chain-deploy):/.test(check))
+    .map(({ check }) => code(check));
+  return [
+    listing(assertions, ["", "Assertion", "How", "Result"]),
+    listing([...ran, ...routes], ["", "Check", "How"]),
+    others.length > 0 ? `The harness's own checks that passed: ${listSome(others, 15)}.` : undefined,
+  ];
+}
+
+function unproved(run: RunSummary, branch: BranchFacts | undefined): string[] {
+  const assertions = latestAssertions(run);
+  const isUngraded = assertions.length === 0 && verdictOf(run) === "passed";
+  return [
+    ...(isUngraded ? ["No assertion was graded, so only the checks above stand behind this pass."] : []),
+    ...assertions.flatMap(({ assertion, passed, unproved: why }) =>
+      passed && why ? `${assertion} was judged once, and nothing will check it again: ${why}` : [],
+    ),
+    ...(branch?.unjudged ?? []).map((act) => `After the last attempt, ${act}`),
+    ...attentionOf(run).flatMap(({ kind, message }) => (kind === "skipped" ? `Skipped: ${message}` : [])),
+  ];
+}
+
+/** The events know what was decided, and only the commits know by whom. */
+function decided({ gates }: RunSummary, branch: BranchFacts | undefined): string[] {
+  if (branch) return branch.acts.length > 0 ? branch.acts : ["No person made a decision or a commit during this run."];
+  return gates.flatMap(({ gate, decision }) =>
+    decision ? `At "${gate.title}", a person ${describeDecision(decision)}` : [],
+  );
 }
 
 function facts(run: RunSummary): string {
@@ -84,12 +159,7 @@ function findingItem(finding: Finding): string {
   return `- ${code(finding.id)} ${text(describeFinding(finding))}${nested(finding.details)}`;
 }
 
-/** A code block under a list item. */
-function nested(output: string | undefined, most?: number): string {
-  return output ? `\n\n${fenced(output, most).replace(/^/gm, "  ")}\n` : "";
-}
-
-function attemptRows(run: RunSummary, mark: (passed: boolean) => string): string[] {
+function attemptRows(run: RunSummary): string[] {
   return finishedAttempts(run).flatMap(({ number, kind, model, step, end }) => {
     if (!kind) return [];
     const about = [run.start.steps.length > 1 && step, ATTEMPT_KINDS[kind], model].filter(Boolean).join(", ");
@@ -98,42 +168,4 @@ function attemptRows(run: RunSummary, mark: (passed: boolean) => string): string
     const time = formatDuration(end.durationMs);
     return row([mark(end.passed), `${number} (${text(about)})`, movement(end), commit, time, text(cost)]);
   });
-}
-
-function section(title: string, items: readonly string[], header?: string[]): string | undefined {
-  if (items.length === 0) return undefined;
-  let length = 0;
-  const shown = items.filter((item) => {
-    length += item.length + 1;
-    return length <= MOST_CHARACTERS_PER_SECTION;
-  });
-  const head = header ? [row(header), row(header.map(() => "---"))] : [];
-  const rest = shown.length < items.length ? [`\n${items.length - shown.length} more in the HTML report.`] : [];
-  return [`### ${title}\n`, ...head, ...shown, ...rest].join("\n").trimEnd();
-}
-
-function row(cells: string[]): string {
-  return `| ${cells.join(" | ")} |`;
-}
-
-/** One line with no markup. A word joiner after `@` and `#` keeps GitHub from notifying people or closing issues. */
-function text(value: string): string {
-  return oneLine(plain(value), 400)
-    .replace(/[\\`*_[\]|~]|\$(?=.*\$)/g, "\\$&")
-    .replace(/@(?=\w)|#(?=\d)/g, "$&\u2060")
-    .replaceAll("&", "&amp;")
-    .replaceAll("<", "&lt;")
-    .replaceAll(">", "&gt;");
-}
-
-function code(value: string): string {
-  const line = oneLine(plain(value));
-  return /[`<]/.test(line) ? text(line) : `\`${line}\``;
-}
-
-function fenced(output: string, most = 1500): string {
-  const whole = plain(output).trim();
-  const body = whole.length > most ? `${whole.slice(0, most)}…` : whole;
-  const fence = "`".repeat(Math.max(2, ...(body.match(/`+/g) ?? []).map((ticks) => ticks.length)) + 1);
-  return `${fence}text\n${body}\n${fence}`;
 }

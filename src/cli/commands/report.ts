@@ -2,8 +2,7 @@ import { resolve } from "node:path";
 import { messageOf, Refusal } from "../../core/errors.ts";
 import { writeArtifact } from "../../core/files.ts";
 import { openInBrowser } from "../../process/open.ts";
-import { renderMarkdown } from "../../report/markdown.ts";
-import { ensureReport } from "../../report/rebuild.ts";
+import { currentMarkdown, ensureReport } from "../../report/rebuild.ts";
 import { pickRun, readHistory } from "../../report/runs.ts";
 import { print, write } from "../../report/terminal/printer.ts";
 
@@ -21,7 +20,7 @@ export default async function report(name: string | undefined, options: Options)
   if (options.playwright) return exportTests(resolve(options.workspace ?? "."), options.playwright);
   const run = pickRun(await readHistory(options.workspace, process.env), name);
   if (options.markdown) {
-    write(renderMarkdown(run.summary));
+    write(await currentMarkdown(run.summary, run.workspace, process.env));
     return 0;
   }
   const html = await ensureReport(run, process.env);
