@@ -43,11 +43,14 @@ export function openOutput(options: { json?: boolean; junit?: string }): Output 
 async function tellGithub(run: RunSummary, stream: NodeJS.WriteStream): Promise<void> {
   const { GITHUB_WORKSPACE, GITHUB_STEP_SUMMARY, GITHUB_OUTPUT } = process.env;
   const { annotations, stepOutputs } = await import("../report/github.ts");
-  const { renderMarkdown } = await import("../report/markdown.ts");
+  const { currentMarkdown } = await import("../report/rebuild.ts");
   const checkout = GITHUB_WORKSPACE ?? run.start.git?.root ?? run.start.workspace;
   for (const annotation of annotations(run, checkout)) write(`${annotation}\n`, stream);
   const warn = (error: unknown): void => print([{ text: `Warning: ${messageOf(error)}` }], process.stderr);
-  if (GITHUB_STEP_SUMMARY) await appendFile(GITHUB_STEP_SUMMARY, `${renderMarkdown(run)}\n`).catch(warn);
+  if (GITHUB_STEP_SUMMARY)
+    await appendFile(GITHUB_STEP_SUMMARY, `${await currentMarkdown(run, run.start.workspace, process.env)}\n`).catch(
+      warn,
+    );
   if (GITHUB_OUTPUT) await appendFile(GITHUB_OUTPUT, stepOutputs(run)).catch(warn);
 }
 

@@ -67,6 +67,10 @@ export function createProgram(): Command {
     .option("--open", "open it in a browser")
     .option("--markdown", "print the summary for a pull request")
     .option("--playwright [file]", "export the proofs as a @playwright/test file");
+  inWorkspace("squash", "write the passed run to a new branch, with one commit per increment").option(
+    "--branch <name>",
+    "the new branch's name",
+  );
   inWorkspace("approve", "approve the gate at which the run paused").option("--choose <option>", "answer a decision");
   inWorkspace("revise <text>", "send the work at a gate back with instructions");
   inWorkspace("reject [reason]", "reject the gate and stop the run");

@@ -15,7 +15,7 @@ export interface History {
   changedBy(commit: Pick<Commit, "sha" | "parent">): Promise<string[]>;
 }
 
-export async function readHistory(runBranch: RunBranch): Promise<History> {
+export async function readHistory(runBranch: Pick<RunBranch, "repo" | "name" | "tip">): Promise<History> {
   const { repo, name: branch } = runBranch;
   const tip = await runBranch.tip();
   const ours = await harnessCommits(repo, tip);

@@ -1,12 +1,12 @@
 import type { BrowserHost } from "../browser/browser-host.ts";
 import type { HarnessEvent } from "../core/events.ts";
 import { type Finding, type Outcome, outcomeOf } from "../core/outcome.ts";
-import { plain } from "../core/plain.ts";
-import { listSome, oneLine } from "../core/text.ts";
+import { listSome } from "../core/text.ts";
 import { NO_CHANGE } from "../engine/attempt.ts";
 import type { Attempt, Checkpoint, CheckRun, Ports, Verdict, WorkSummary } from "../engine/ports.ts";
 import { createCommit, type Trailers, withFiles, withoutWithheld } from "../git/commits.ts";
 import { withDeliveryRecord } from "../git/delivery-record.ts";
+import { inert } from "../git/inert.ts";
 import type { RunBranch } from "../git/run-branch.ts";
 import { briefHash, stepBase } from "../git/step-history.ts";
 import { applyChanges, diffTrees, treeOf } from "../git/trees.ts";
@@ -308,10 +308,6 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     return saveRecord(this.parts.branch.repo.stateDir, this.parts.record);
   }
 }
-
-/** The text may be an app's or an agent's, and a code host would act on "Fixes #12", an issue's address or "@name". */
-const inert = (text: string, most?: number): string =>
-  oneLine(plain(text), most).replace(/#(?=\d)|(?<!\S)@|\/issues\/(?=\d)|\bGH-(?=\d)/gi, "$& ");
 
 function findingsSummary({ open, fixed }: Verdict): string {
   const ids = [...open.map(({ id }) => id), ...fixed].slice(0, 30).map((id) => inert(id));

@@ -5,7 +5,7 @@ import { singleQuoted } from "../core/text.ts";
 import type { Ending } from "../engine/ports.ts";
 import type { RunRecord } from "../state/run-record.ts";
 
-const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : singleQuoted(word));
+export const quote = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : singleQuoted(word));
 
 export function runCommand({ recipe, workspace }: Session): string {
   const isDefault = recipe.path === join(workspace, ".harness/spec.yaml");
@@ -42,6 +42,7 @@ export function nextCommands(
         report,
         `git diff ${record.baseSha.slice(0, 12)}..${record.branch}`,
         `git push -u origin ${record.branch}`,
+        ...(isCheckedOut || needsCheckout ? ["hedera-harness squash"] : []),
       ];
     case "paused": {
       const approve = `hedera-harness approve${ending.gate?.options?.length ? " --choose <option>" : ""}`;
