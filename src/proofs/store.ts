@@ -7,6 +7,13 @@ import type { Session } from "../core/session.ts";
 import { readDocument } from "../recipe/document.ts";
 import { fingerprint, PROOFS_FOLDER, type Proof, printProof, proofFile, proofPath } from "./format.ts";
 
+/**
+ * A proof is in the tree when the next increment's format check runs, and the agent may not touch it.
+ * Biome's comment must come first in the file, and Prettier's last before the content.
+ */
+const unformatted = (yaml: string): string =>
+  yaml.replace(/^(#.*\n)*/, "# biome-ignore-all format: recorded\n$&# prettier-ignore\n");
+
 export interface SavedProof extends Proof {
   /** Relative to the workspace. */
   path: string;
@@ -50,7 +57,7 @@ export class ProofStore {
     const key = fingerprint(proof.assertion);
     const path = this.proofs.get(key)?.path ?? proofPath(proof.assertion);
     this.proofs.set(key, { ...proof, path });
-    this.session.record(path, printProof(proof));
+    this.session.record(path, unformatted(printProof(proof)));
   }
 
   retire(proof: SavedProof): void {

@@ -64,7 +64,7 @@ async function summaryOf(plan: WorkPlan, history: History): Promise<{ lines: str
   const decisions = decisionsIn(history)
     .filter((decision) => plan.tasks.some(({ step }) => step.id === decision.step))
     .map(({ title, kind, choice, text }) => `${title}: ${kind}${(choice ?? text) ? ` (${choice ?? text})` : ""}`);
-  const table = ["| Task | Commit | Checked by |", "|---|---|---|", ...rows];
+  const table = ["<!-- biome-ignore format: generated -->", "| Task | Commit | Checked by |", "|---|---|---|", ...rows];
   const lines = [`## Plan ${cell(plan.id)}: complete`, "", ...table, ...section("Decisions", decisions)];
   return { lines, files: [...files].sort() };
 }
