@@ -5,6 +5,7 @@ import { NEVER_SOURCE } from "../frameworks/generated-files.ts";
 import type { Repo } from "../git/repo.ts";
 import { treeOf } from "../git/trees.ts";
 import { literalPattern, type WorkTree } from "../git/work-tree.ts";
+import { keepFormattersOut } from "../workspace/formatters.ts";
 
 /** Folders in the workspace that the harness fills. They are never committed, nor counted as changes. */
 const RUNTIME_FOLDERS = [".harness/runs", ".harness/runtime", ".harness/cache", ".harness/skills", ".skill-cache"];
@@ -31,6 +32,7 @@ export function processRegistryOf(stateDir: string): string {
 export async function ignoreFolder(workspace: string, name: "runs" | "runtime"): Promise<void> {
   const file = join(workspace, ".harness", name, ".gitignore");
   if (!existsSync(file)) await writeArtifact(file, "*\n");
+  await keepFormattersOut(workspace, `.harness/${name}`);
 }
 
 /** Ignore patterns for the folders that are never committed or looked into, whatever the project's own rules say. */

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { packageFile } from "../../core/package-root.ts";
-import { withIgnoreRules, withRunScript } from "./project-edits.ts";
+import { indentedLike, withIgnoreRules, withPrettierRules, withRunScript } from "./project-edits.ts";
 
 /** Git and editors may change the line ends and the byte order mark on the way. */
 const plain = (text: string): string => text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
@@ -16,7 +16,10 @@ function packagedSource(path: string): string | undefined {
 export function isInitEdit(path: string, before: string | undefined, after: string): boolean {
   const [old, now] = [before === undefined ? undefined : plain(before), plain(after)];
   if (path === ".gitignore") return now === withIgnoreRules(old ?? "");
+  if (path === ".prettierignore") return now === withPrettierRules(old ?? "");
   if (path === "package.json") return old !== undefined && now === withRunScript(old);
   const source = old === undefined && packagedSource(path);
-  return Boolean(source && existsSync(source) && now === plain(readFileSync(source, "utf8")));
+  if (!source || !existsSync(source)) return false;
+  const shipped = plain(readFileSync(source, "utf8"));
+  return now === (path.endsWith(".json") ? indentedLike(now, shipped) : shipped);
 }

@@ -15,12 +15,23 @@ const RUN_SCRIPT = { name: "harness:run", command: `hedera-harness run ${DEFAULT
 const lineEndOf = (text: string): string => (text.includes("\r\n") ? "\r\n" : "\n");
 
 /** A `.gitignore` with whichever of the harness's folders it lacks. */
-export function withIgnoreRules(text: string): string {
+export const withIgnoreRules = (text: string): string => withLines(text, IGNORED);
+
+/** A `.prettierignore` with what `init` writes. The settings in `.harness/` do not count where a script passes `--config`. */
+export const withPrettierRules = (text: string): string => withLines(text, [".harness/", "skills-index.json"]);
+
+function withLines(text: string, paths: string[]): string {
   const present = new Set(text.split("\n").map((line) => line.trim().replace(/^\/|\/\*?$/g, "")));
-  const missing = IGNORED.filter((folder) => !present.has(folder.slice(0, -1)));
+  const missing = paths.filter((path) => !present.has(path.replace(/\/$/, "")));
   if (missing.length === 0) return text;
   const gap = text === "" ? [] : text.endsWith("\n") ? [""] : ["", ""];
   return text + [...gap, "# hedera-harness", ...missing, ""].join(lineEndOf(text));
+}
+
+/** JSON that is indented by two spaces, indented as `package.json` is, which is how the project's formatter wants it. */
+export function indentedLike(manifest: string, json: string): string {
+  const indent = /\n([ \t]+)"/.exec(manifest)?.[1] ?? "  ";
+  return json.replace(/^( {2})+/gm, (spaces) => indent.repeat(spaces.length / 2));
 }
 
 /** Adds a member after an object's last one, spaced as that one is. */

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { ifMissing, readText, writeArtifact } from "../../core/files.ts";
 import { packageFile } from "../../core/package-root.ts";
 import { DEFAULT_RECIPE, DEFAULTS } from "../../recipe/defaults.ts";
-import { withIgnoreRules, withRunScript } from "./project-edits.ts";
+import { keepFormattersOut, usesFormatter } from "../../workspace/formatters.ts";
+import { indentedLike, withIgnoreRules, withPrettierRules, withRunScript } from "./project-edits.ts";
 import { skeleton, starterFiles } from "./starter.ts";
 import type { Survey } from "./survey.ts";
 
@@ -33,6 +34,12 @@ async function extend(workspace: string, path: string, edit: (text: string) => s
   return { path, action: bytes ? "updated" : "wrote" };
 }
 
+async function spareFormatters(workspace: string): Promise<FileOutcome[]> {
+  const added = (await keepFormattersOut(workspace)).map((path): FileOutcome => ({ path, action: "wrote" }));
+  if (!usesFormatter(workspace, "prettier")) return added;
+  return [...added, await extend(workspace, ".prettierignore", withPrettierRules)];
+}
+
 /** Beside an existing recipe a new check file would change what it checks, so only a missing default brief is added. */
 async function besideRecipe(recipe: string): Promise<Record<string, string>> {
   const usesDefaultBrief = recipe.includes(DEFAULTS.prd) || !/^(prd|plan):/m.test(recipe);
@@ -43,7 +50,10 @@ async function besideRecipe(recipe: string): Promise<Record<string, string>> {
 export async function provisionRecipe(workspace: string, survey: Survey, skills: string[]): Promise<FileOutcome[]> {
   const existing = await readText(join(workspace, DEFAULT_RECIPE));
   const files = existing === undefined ? await starterFiles(survey, skills) : await besideRecipe(existing);
-  files["skills-index.json"] = await readFile(packageFile("skills-index.json"), "utf8");
+  files["skills-index.json"] = indentedLike(
+    (await readText(join(workspace, "package.json"))) ?? "",
+    await readFile(packageFile("skills-index.json"), "utf8"),
+  );
   const outcomes = await writeNew(workspace, files);
   await mkdir(join(workspace, ".harness/runs"), { recursive: true });
   // Editors need the schemas at a path that exists, and after `npx` the package is not in the project.
@@ -52,6 +62,7 @@ export async function provisionRecipe(workspace: string, survey: Survey, skills:
     ...outcomes,
     await extend(workspace, ".gitignore", withIgnoreRules),
     await extend(workspace, "package.json", withRunScript),
+    ...(await spareFormatters(workspace)),
   ];
 }
 
