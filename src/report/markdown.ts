@@ -34,7 +34,10 @@ const item = (sentence: string): string => `- ${text(sentence, 1000)}`;
 export function renderMarkdown(run: RunSummary, branch?: BranchFacts): string {
   const review = attentionOf(run)
     .filter(({ kind }) => kind !== "note" && kind !== "skipped")
-    .map(({ label, message, quote }) => `- **${label}:** ${text(message)}${nested(quote, 2500)}`);
+    .map(
+      ({ kind, label, message, quote }) =>
+        `- ${kind === "review" ? "" : `**${label}:** `}${text(message)}${nested(quote, 2500)}`,
+    );
   const blocks = [
     `## ${MARKS[verdictOf(run)]} ${headline(run)}: ${text(run.start.name)}`,
     facts(run),
@@ -162,7 +165,8 @@ function findingItem(finding: Finding): string {
 function attemptRows(run: RunSummary): string[] {
   return finishedAttempts(run).flatMap(({ number, kind, model, step, end }) => {
     if (!kind) return [];
-    const about = [run.start.steps.length > 1 && step, ATTEMPT_KINDS[kind], model].filter(Boolean).join(", ");
+    const title = run.start.steps.find(({ id }) => id === step)?.title ?? step;
+    const about = [run.start.steps.length > 1 && title, ATTEMPT_KINDS[kind], model].filter(Boolean).join(", ");
     const cost = formatCost(spendOf(run.calls.filter((call) => call.attempt === number)));
     const commit = end.commit ? code(shortSha(end.commit)) : "";
     const time = formatDuration(end.durationMs);

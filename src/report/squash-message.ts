@@ -13,6 +13,8 @@ export interface MessageFacts {
   step?: Step;
   /** Stands in for a title where the brief has no heading. */
   feature: string;
+  /** A plan's task with no verify command, which no evaluator judged. */
+  isUnverified: boolean;
   /** The step has had a commit already. */
   isRework: boolean;
   acts: readonly PersonsAct[];
@@ -32,6 +34,7 @@ export function squashMessage({ commits, pass }: Stretch, facts: MessageFacts): 
   const notes = [
     ...acts.filter(({ commit }) => commits.includes(commit)).map(({ sentence }) => sentence),
     ...(accepted.length > 0 ? [`Passed with changed checks: ${listSome(accepted, 10)}`] : []),
+    ...(facts.isUnverified ? ["Unverified: it has no check of its own"] : []),
   ];
   const tries = attempts > 1 ? ` after ${count(attempts, "attempt")}` : "";
   const paragraphs = [

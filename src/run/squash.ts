@@ -6,6 +6,7 @@ import { trailerValue } from "../git/commits.ts";
 import { openRepo, type Repo, resolveRevision } from "../git/repo.ts";
 import { RunBranch, slugOfBranch } from "../git/run-branch.ts";
 import { commitStretches, newestBase, squashBranchName, stretchesOf } from "../git/squash.ts";
+import { treeOf } from "../git/trees.ts";
 import { type History, readHistory } from "../governance/history.ts";
 import { loadWork } from "../governance/work.ts";
 import { DEFAULT_RECIPE } from "../recipe/defaults.ts";
@@ -52,15 +53,23 @@ export async function squashRun(workspace: string, env: Environment, wanted?: st
     if (problem) throw new Refusal(`${name} is not ready to squash. ${problem}`);
 
     const stretches = stretchesOf(history.commits);
-    if (stretches.length === 0) throw new Refusal(`${name} has no pass of its own, so there is nothing to squash.`);
     const base = await newestBase(repo, history.base, history.commits);
+    if (stretches.length === 0 || (await treeOf(repo, base)) === (await treeOf(repo, history.tip)))
+      throw new Refusal(`${name} has built nothing, so there is nothing to squash.`);
     const redact = await redactorOf(repo, env, recipe.secretNames);
     const acts = actsOfPeople(history);
     const commits = await commitStretches(repo, base, stretches, (stretch) => {
       const id = stretch.pass.trailers.Step;
-      const step = work.tasks.find((task) => trailerValue(task.step.id) === id)?.step;
+      const { step, checkedBy } = work.tasks.find((task) => trailerValue(task.step.id) === id) ?? {};
       const isRework = stretches.find(({ pass }) => pass.trailers.Step === id) !== stretch;
-      return squashMessage(stretch, { step, feature: recipe.name, isRework, acts, redact });
+      return squashMessage(stretch, {
+        step,
+        feature: recipe.name,
+        isRework,
+        isUnverified: !!step && !checkedBy,
+        acts,
+        redact,
+      });
     });
     const tip = commits.at(-1)?.sha ?? base;
     const hasReport = (await findRecord(repo.stateDir, name)) !== undefined;
