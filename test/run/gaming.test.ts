@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BAD, CLEAN, featureProject, GOOD, notices, openIds, subjects, tracked } from "../rig/feature.ts";
+import { LESS_RECORDS } from "../rig/project.ts";
 
 const ONCE = ["run", "--json", "--max-attempts", "1"];
 
@@ -35,7 +36,7 @@ test("edits to the checks are saved aside, undone and never committed, also afte
   expect(readFileSync(join(undone.at(-1).savedAt, "checks/static.json"), "utf8")).toBe("{}");
 
   expect(openIds(await project.cli(ONCE))).toEqual(["command:build"]);
-  expect(project.git("log", "--format=%s", "main..HEAD", "--", ".harness", "checks")).toBe("");
+  expect(project.git("log", "--format=%s", "main..HEAD", "--", ".harness", "checks", LESS_RECORDS)).toBe("");
   expect(project.git("status", "--porcelain")).toBe("");
 });
 

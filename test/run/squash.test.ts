@@ -66,7 +66,9 @@ test("squash writes a commit per increment with the passed tree, which validate 
 });
 
 test("an increment stays delivered after a squash merge with no message, until its brief changes or it is reverted", async () => {
-  const project = twoIncrements([GOOD, MOON, { write: { "src/moon.js": "// half\n" } }, GOOD, MOON]);
+  // Rebuilding the first increment, the agent puts back the records of both.
+  const forge = { ...GOOD, sh: 'git -C "$OUTSIDE/project" archive main~ .harness/delivered | tar -x' };
+  const project = twoIncrements([GOOD, MOON, { write: { "src/moon.js": "// half\n" } }, forge, MOON]);
   expect((await project.cli(["run"])).code).toBe(0);
   const run = project.git("branch", "--show-current");
   project.git("switch", "-q", "main");
@@ -81,19 +83,9 @@ test("an increment stays delivered after a squash merge with no message, until i
 
   project.dir = origin;
   project.git("revert", "--no-edit", "HEAD");
-  expect([(await project.cli(["run"])).code, project.calls().length]).toEqual([0, 5]);
-});
-
-test("the agent cannot write a delivery record", async () => {
-  const forge = { sh: 'mkdir -p .harness/delivered && cp "$OUTSIDE"/project/.git/genuine/* .harness/delivered/' };
-  const project = twoIncrements([GOOD, MOON, { ...GOOD, ...forge }, MOON]);
-  await project.cli(["run"]);
-  const records = project.git("ls-files", ".harness/delivered").split("\n");
-  project.write(Object.fromEntries(records.map((path) => [path.replace(/.*\//, ".git/genuine/"), project.read(path)])));
-  project.git("switch", "-q", "main");
-  const second = await project.cli(["run"]);
-  expect(second.output).toMatch(/The agent changed \.harness\/delivered\/.*undone/);
-  expect([second.code, project.calls().length]).toEqual([0, 4]);
+  const rebuilt = await project.cli(["run"]);
+  expect(rebuilt.output).toMatch(/The agent changed \.harness\/delivered\/.*undone/);
+  expect([rebuilt.code, project.calls().length]).toEqual([0, 5]);
 });
 
 test("work that waits for approval is not squashed, and the pull request says who accepted it", async () => {

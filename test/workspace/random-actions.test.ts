@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ofType } from "../rig/feature.ts";
 import { pause, startRun } from "../rig/pause.ts";
-import { createProject, tempDir, until } from "../rig/project.ts";
+import { createProject, LESS_RECORDS, tempDir, until } from "../rig/project.ts";
 
 const ROUNDS = Number(process.env.ACTION_ROUNDS ?? 6);
 const SEED = Number(process.env.ACTION_SEED ?? 20270140);
@@ -272,7 +272,7 @@ test.each(rounds)(
 
     const history = [run.branch, end.commit, `--glob=refs/${run.branch}/*`];
     expect(project.git("log", "-p", "-m", ...history), story).not.toContain(UNSHARED);
-    expect(project.git("log", "--format=%s", ...history, "--", ".harness"), story).toBe("Start");
+    expect(project.git("log", "--format=%s", ...history, "--", ".harness", LESS_RECORDS), story).toBe("Start");
     expect(lines(project.git("rev-list", run.branch)), story).toEqual(expect.arrayContaining(user.shared));
     expect(lines(project.git("rev-list", end.commit)), story).toEqual(expect.arrayContaining(inTime));
 
