@@ -5,7 +5,7 @@ import type { Session } from "../core/session.ts";
 import { count } from "../core/text.ts";
 import { DEFAULT_RECIPE } from "../recipe/defaults.ts";
 import { featureName, projectOfFeature } from "../recipe/features.ts";
-import { shellWord } from "../recipe/project.ts";
+import { portableWord } from "../recipe/project.ts";
 import type { AgentName, Recipe } from "../recipe/types.ts";
 import { type Line, print } from "../report/terminal/printer.ts";
 import { recipeToBuild } from "../run/choose-feature.ts";
@@ -32,7 +32,7 @@ async function runCommand({ path }: Recipe, { workspace, env }: Session, flags: 
   );
   const name = projectOfFeature(path) ? featureName(path) : relative(".", path);
   const options = Object.entries(flags).flatMap(([flag, value]) => [`--${flag}`, value]);
-  return ["hedera-harness", "run", ...(chosen === path ? [] : [name]), ...options].map(shellWord).join(" ");
+  return ["hedera-harness", "run", ...(chosen === path ? [] : [name]), ...options].map(portableWord).join(" ");
 }
 
 function summary({ recipe, files, contradicted = [] }: Drafted, next: string): Line[] {

@@ -77,6 +77,10 @@ export function createProgram(): Command {
     "--no-browser",
     "only print its address",
   );
+  inWorkspace("squash", "write the passed run to a new branch, with one commit per increment").option(
+    "--branch <name>",
+    "the new branch's name",
+  );
   inWorkspace("approve", "approve the gate at which the run paused").option("--choose <option>", "answer a decision");
   inWorkspace("revise <text>", "ask for a change: at a gate, or after a run has passed or failed");
   inWorkspace("reject [reason]", "reject the gate and stop the run");

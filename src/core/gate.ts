@@ -47,3 +47,10 @@ export type GateAnswer =
   | { kind: "recheck"; guidance?: never }
   | { kind: "pause"; gate: Gate }
   | { kind: "rejected"; reason: string };
+
+/** A decision is committed, so what a person typed must lose its secrets first. */
+export function redactDecision(decision: GateDecision, redact: (text: string) => string): GateDecision {
+  if (decision.kind === "revise") return { ...decision, text: redact(decision.text) };
+  if (decision.kind === "reject") return { ...decision, reason: decision.reason && redact(decision.reason) };
+  return { ...decision, choice: decision.choice && redact(decision.choice) };
+}

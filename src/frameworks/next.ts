@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { totalmem } from "node:os";
 import { join } from "node:path";
 import { readText, writeArtifact } from "../core/files.ts";
-import { shellWord } from "../recipe/project.ts";
+import { portableWord } from "../recipe/project.ts";
 import { listScripts, type Script } from "../recipe/scripts.ts";
 import { findServers } from "../recipe/server.ts";
 import type { Command, Recipe, Server } from "../recipe/types.ts";
@@ -73,7 +73,7 @@ export async function typeCheckCommand(shortcuts: NextShortcuts, workspace: stri
   const declarations = join(workspace, folder, "next-env.d.ts");
   if (!hasTypegen && !existsSync(declarations)) await writeArtifact(declarations, NEXT_TYPES);
 
-  const typegen = `node ${shellWord(join(next, "dist/bin/next"))} typegen ${shellWord(folder || ".")} && `;
+  const typegen = `node ${portableWord(join(next, "dist/bin/next"))} typegen ${portableWord(folder || ".")} && `;
   // The compiler's cache goes where a cleaning leaves it.
   const cache = `${script.startsWith("npm ") ? " --" : ""} --incremental --tsBuildInfoFile .next/cache/early.tsbuildinfo`;
   return { name: "types", command: `${hasTypegen ? typegen : ""}${script}${cache}`, timeoutMs: build.timeoutMs };

@@ -45,6 +45,9 @@ export interface Commit {
   /** The second parent of a merge. */
   merged?: string;
   committerEmail: string;
+  /** The author's name, and when it was committed. */
+  author: string;
+  date: string;
   message: string;
   subject: string;
   trailers: Trailers;
@@ -54,23 +57,32 @@ export interface CommitText {
   subject: string;
   body?: string;
   trailers?: Trailers;
+  /** The default is now. */
+  date?: string;
 }
 
-/** The commits that `git log` selects with these arguments, newest first. */
-export async function readLog(repo: Repo, selection: string[]): Promise<Commit[]> {
-  const format = "--format=%H%n%T%n%P%n%ce%n%B";
-  const log = await repo.git(["log", "-z", "--topo-order", "--no-show-signature", format, ...selection, "--"]);
+/** The commits that `git log` selects with these arguments and repository paths, newest first. */
+export async function readLog(repo: Repo, selection: string[], paths: string[] = []): Promise<Commit[]> {
+  const options = [
+    "-z",
+    "--topo-order",
+    "--no-show-signature",
+    "--no-follow",
+    "--format=%H%n%T%n%P%n%ce%n%an%n%cI%n%B",
+  ];
+  const log = await repo.git(["log", ...options, ...selection, "--", ...paths]);
   return log
     .split("\0")
     .filter(Boolean)
     .map((entry) => {
-      const [sha = "", tree = "", parents = "", committerEmail = "", ...lines] = entry.split("\n");
+      const [sha = "", tree = "", parents = "", committerEmail = "", author = "", date = "", ...lines] =
+        entry.split("\n");
       const message = lines.join("\n");
       const lastParagraph = message.trimEnd().split("\n\n").slice(1).at(-1) ?? "";
       const pairs = [...lastParagraph.matchAll(/^Harness-([\w-]+): (.*)$/gm)].map(([, key, value]) => [key, value]);
       const [parent, merged] = parents.split(" ").filter(Boolean);
       const trailers = Object.fromEntries(pairs);
-      return { sha, tree, parent, merged, committerEmail, message, subject: lines[0] ?? "", trailers };
+      return { sha, tree, parent, merged, committerEmail, author, date, message, subject: lines[0] ?? "", trailers };
     });
 }
 
@@ -105,12 +117,14 @@ export const trailerValue = (text: string): string => oneLine(text, 4000);
 
 /** Makes a commit object and moves no branch. Plumbing runs no hook and asks for no signature. */
 export function createCommit(repo: Repo, tree: string, parents: string[], text: CommitText): Promise<string> {
-  const trailers = Object.entries({ ...text.trailers, Tree: text.trailers?.Run && tree }).flatMap(([key, value]) =>
-    value ? `Harness-${key}: ${trailerValue(value)}` : [],
-  );
+  const trailers = Object.entries({
+    ...text.trailers,
+    Tree: text.trailers?.Tree ?? (text.trailers?.Run && tree),
+  }).flatMap(([key, value]) => (value ? `Harness-${key}: ${trailerValue(value)}` : []));
   const message = [oneLine(text.subject), text.body, trailers.join("\n")].filter(Boolean).join("\n\n");
   const input = `${message.replaceAll("\0", "")}\n`;
-  return repo.git(["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])], { input });
+  const env = text.date ? { GIT_AUTHOR_DATE: text.date, GIT_COMMITTER_DATE: text.date } : undefined;
+  return repo.git(["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])], { input, env });
 }
 
 /** A new tree: that of `commit`, with these workspace-relative files. `null` deletes. */

@@ -97,7 +97,7 @@ export async function detectProject(workspace: string): Promise<Project> {
 }
 
 /** A word as a shell must be given it. Double quotes work on Windows too. */
-export function shellWord(word: string): string {
+export function portableWord(word: string): string {
   return /^[\w@:./+-]+$/.test(word) ? word : `"${word.replace(/["$`\\]/g, "\\$&")}"`;
 }
 
@@ -112,5 +112,5 @@ export function scriptCommand(project: Project, script: string): string {
   const manager = project.packageManager ?? "npm";
   // `yarn check` is Yarn's own command, whatever the scripts say.
   const runner = manager === "yarn" && script !== "check" ? "yarn" : `${manager} run`;
-  return `${runner} ${shellWord(script)}`;
+  return `${runner} ${portableWord(script)}`;
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Manifest, readManifest, scriptCommand, shellWord } from "./project.ts";
+import { type Manifest, portableWord, readManifest, scriptCommand } from "./project.ts";
 import type { Project } from "./types.ts";
 
 const MAX_CALL_DEPTH = 4;
@@ -32,12 +32,12 @@ function inline(text: string, owner: Package, all: Package[], depth: number): st
 
 function commandFor(project: Project, { name, folder }: Package, script: string): string {
   if (!folder) return scriptCommand(project, script);
-  const [where, what] = [shellWord(folder), shellWord(script)];
+  const [where, what] = [portableWord(folder), portableWord(script)];
   if (project.packageManager === "pnpm") return `pnpm -C ${where} run ${what}`;
   // With `--cwd` before `run`, Bun 1.2 prints its help and exits 0.
   if (project.packageManager === "bun") return `bun run --cwd ${where} ${what}`;
   if (project.packageManager !== "yarn") return `npm run ${what} -w ${where}`;
-  return name ? `yarn workspace ${shellWord(name)} run ${what}` : `yarn --cwd ${where} run ${what}`;
+  return name ? `yarn workspace ${portableWord(name)} run ${what}` : `yarn --cwd ${where} run ${what}`;
 }
 
 /** The root's scripts, then each workspace's. */

@@ -1,11 +1,12 @@
 import type { BrowserHost } from "../browser/browser-host.ts";
 import type { HarnessEvent } from "../core/events.ts";
 import { type Finding, outcomeOf } from "../core/outcome.ts";
-import { plain } from "../core/plain.ts";
-import { listSome, oneLine } from "../core/text.ts";
+import { listSome } from "../core/text.ts";
 import { NO_CHANGE } from "../engine/attempt.ts";
 import type { Attempt, Checkpoint, CheckRun, Ports, TurnOutcome, Verdict, WorkSummary } from "../engine/ports.ts";
 import { createCommit, type Trailers, withFiles, withoutWithheld } from "../git/commits.ts";
+import { withDeliveryRecord } from "../git/delivery-record.ts";
+import { inert } from "../git/inert.ts";
 import type { RunBranch } from "../git/run-branch.ts";
 import { briefHash, stepBase } from "../git/step-history.ts";
 import { applyChanges, diffTrees, treeOf } from "../git/trees.ts";
@@ -192,7 +193,7 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     const { step, number, kind } = attempt;
     if (!this.judging || !record.unfinished) throw new Error("An attempt cannot be committed before it is judged.");
     const { base: parent, tree: original } = this.judging.candidate;
-    const judged = this.judging.tree();
+    let judged = this.judging.tree();
     const leaks = verdict.open.filter(({ category }) => category === "secret");
     if (leaks.length > 0) await secrets.redactLogs();
 
@@ -202,6 +203,8 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     const held = describeHeldEdits({ edits, reasons: reasons.map((reason) => inert(reason, 1000)) });
     const isHeld = verdict.passed && edits.length > 0;
     const body = [findingsSummary(verdict), ...(isHeld ? [held] : [])].join("\n\n");
+    const delivery = { run: branch.name, isRecheck: kind === "recheck" && !isHeld };
+    if (verdict.passed) judged = await withDeliveryRecord(repo, judged, step, delivery);
     const commit = await createCommit(repo, await withoutWithheld(repo, judged, parent, verdict.open), [parent], {
       subject: (asOneCommit && verdict.passed && step.commitSubject) || `harness: run attempt ${number} ${result}`,
       body: check.session.supervisor.redact(body),
@@ -308,10 +311,6 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     return saveRecord(this.parts.branch.repo.stateDir, this.parts.record);
   }
 }
-
-/** The text may be an app's or an agent's, and a code host would act on "Fixes #12", an issue's address or "@name". */
-const inert = (text: string, most?: number): string =>
-  oneLine(plain(text), most).replace(/#(?=\d)|(?<!\S)@|\/issues\/(?=\d)|\bGH-(?=\d)/gi, "$& ");
 
 function findingsSummary({ open, fixed }: Verdict): string {
   const ids = [...open.map(({ id }) => id), ...fixed].slice(0, 30).map((id) => inert(id));

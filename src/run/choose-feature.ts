@@ -1,18 +1,17 @@
 import { dirname, join } from "node:path";
 import { Refusal } from "../core/errors.ts";
 import type { Step } from "../core/step.ts";
+import { shellWord } from "../core/text.ts";
 import { type Commit, harnessCommits } from "../git/commits.ts";
+import { recordedCheckpoint } from "../git/delivery-record.ts";
 import { findRepo, type Repo, resolveRevision } from "../git/repo.ts";
 import { slugOfBranch } from "../git/run-branch.ts";
 import { deliveryOf, lastCheckpoint } from "../git/step-history.ts";
 import { readPending } from "../governance/gates/pending.ts";
-import { briefHash } from "../proofs/format.ts";
-import { readProofs } from "../proofs/store.ts";
 import { briefProblem } from "../recipe/brief.ts";
 import { DEFAULT_RECIPE } from "../recipe/defaults.ts";
 import { featureName, listFeatures, projectOfFeature } from "../recipe/features.ts";
 import { inspectRecipe } from "../recipe/load.ts";
-import { shellWord } from "../recipe/project.ts";
 import type { Recipe } from "../recipe/types.ts";
 import { uncommittedChanges } from "../workspace/checkout.ts";
 import type { Target } from "./options.ts";
@@ -40,16 +39,17 @@ async function overviewOf({ workspace, env }: Target): Promise<Overview | undefi
   const paths = await listFeatures(workspace);
   if (paths.length === 0) return undefined;
   const repo = await findRepo(workspace, env);
-  const commits = repo && (await resolveRevision(repo, "HEAD")) ? await harnessCommits(repo, "HEAD") : [];
-  const proofs = await readProofs(workspace);
+  const hasCommit = repo && (await resolveRevision(repo, "HEAD"));
+  const commits = repo && hasCommit ? await harnessCommits(repo, "HEAD") : [];
   const read = async (path: string): Promise<Entry> => {
     const { recipe } = await inspectRecipe({ path, workspace, missingFiles: "ignore" });
-    // A squash merge or a shallow clone has no checkpoints, but it has the proofs that were recorded for the brief.
-    const isBuilt = (step: Step): boolean =>
-      lastCheckpoint(commits, step)
-        ? deliveryOf(commits, step) !== undefined
-        : proofs.some((proof) => proof.recipe === recipe?.name && proof.brief === briefHash(step.brief));
-    return { path, recipe, isDelivered: !!recipe?.increments.length && recipe.increments.every(isBuilt) };
+    const isBuilt = async (step: Step): Promise<boolean> => {
+      const known = { checkpoint: lastCheckpoint(commits, step), ownRuns: [] };
+      const recorded = repo && hasCommit ? await recordedCheckpoint(repo, "HEAD", step, known) : undefined;
+      return deliveryOf(recorded ? [recorded] : commits, step) !== undefined;
+    };
+    const built = await Promise.all(recipe?.increments.map(isBuilt) ?? []);
+    return { path, recipe, isDelivered: built.length > 0 && built.every(Boolean) };
   };
   const project = await read(join(workspace, DEFAULT_RECIPE));
   if (!project.recipe) return undefined;

@@ -48,6 +48,7 @@ export function nextCommands(
         ...open,
         ...revise,
         `git push -u origin ${record.branch}`,
+        ...(isCheckedOut || needsCheckout ? ["hedera-harness squash"] : []),
       ];
     case "paused": {
       const approve = `hedera-harness approve${ending.gate?.options?.length ? " --choose <option>" : ""}`;

@@ -5,6 +5,7 @@ import type { Step } from "../core/step.ts";
 import { sha256 } from "../core/text.ts";
 import type { ResumePoint } from "../engine/ports.ts";
 import { type Commit, harnessCommits, trailerValue } from "../git/commits.ts";
+import { recordedCheckpoint } from "../git/delivery-record.ts";
 import type { RunBranch } from "../git/run-branch.ts";
 import { briefHash, changedSince, deliveryOf, lastCheckpoint } from "../git/step-history.ts";
 import { readAt } from "../git/trees.ts";
@@ -141,8 +142,10 @@ export class RunProgress {
     return isOwed(await this.lastRevision(step), step.id);
   }
 
-  private delivery(commits: readonly Commit[], step: Step): Promise<Commit | undefined> {
-    return this.ifThisFeatures(deliveryOf(commits, step));
+  private async delivery(commits: readonly Commit[], step: Step): Promise<Commit | undefined> {
+    const known = { checkpoint: lastCheckpoint(commits, step), ownRuns: [this.branch.name, this.record.baseBranch] };
+    const recorded = await recordedCheckpoint(this.branch.repo, await this.branch.tip(), step, known);
+    return this.ifThisFeatures(deliveryOf(recorded ? [recorded] : commits, step));
   }
 
   /** A lone brief usually sits at the default path, so there the recipe's name must match too. */

@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { withHelperServers } from "../browser/helper-servers.ts";
 import { operatorSecretNames } from "../chain/secret-names.ts";
 import type { Mode } from "../core/events.ts";
-import type { Session } from "../core/session.ts";
+import type { Environment, Session } from "../core/session.ts";
 import { findRepo, type Repo } from "../git/repo.ts";
 import { reapOrphans } from "../process/orphans.ts";
 import { createSupervisor } from "../process/supervisor.ts";
 import { skillSecretNames } from "../recipe/schema/skills.ts";
+import type { Recipe } from "../recipe/types.ts";
 import { ignoreFolder, processRegistryOf, runDirOf, stateDirIn } from "../state/paths.ts";
 import { recover } from "../state/recovery.ts";
 import { EventStream } from "./event-stream.ts";
@@ -37,6 +38,15 @@ export function createSession(parts: SessionParts, stream: EventStream, secretNa
     emit: stream.emit,
     signal: stream.signal,
   };
+}
+
+/** What a run of this recipe would redact, for a command that starts none. */
+export async function redactorOf(repo: Repo, recipe: Recipe, env: Environment): Promise<(text: string) => string> {
+  const { workspace, stateDir } = repo;
+  const folders = { workspace, stateDir, runDir: stateDir, runStateDir: stateDir };
+  const session = createSession({ ...folders, mode: "run", recipe, env, record: () => {} }, new EventStream({}));
+  await learnEnvFiles(session, await findEnvFiles(session, repo)).finally(session.supervisor.close);
+  return session.supervisor.redact;
 }
 
 export interface LightSession {

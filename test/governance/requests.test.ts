@@ -141,3 +141,12 @@ test("a question costs no attempt, and the review after it has the files, a pict
   expect((await done).code).toBe(0);
   await expect(fetch(url)).rejects.toThrow();
 });
+
+test("a secret that is typed into a revision is not committed", async () => {
+  const files = { ".gitignore": ".env", ".env": "MAPS_TOKEN=k3Jd9sLq0PzX7vBn" };
+  const project = createProject({ files, turns: [{ write: { "a.js": "" } }] });
+  await project.cli(["run"]);
+  await project.cli(["revise", "Use k3Jd9sLq0PzX7vBn for the map"]);
+  const committed = project.git("show", "HEAD");
+  expect([committed.includes("Use [REDACTED] for the map"), committed.includes("k3Jd9")]).toEqual([true, false]);
+});

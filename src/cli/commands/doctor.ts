@@ -4,7 +4,7 @@ import { Refusal } from "../../core/errors.ts";
 import { EVENT_VERSION, EXIT_CODES } from "../../core/events.ts";
 import type { Health } from "../../core/health.ts";
 import { count } from "../../core/text.ts";
-import { shellWord } from "../../recipe/project.ts";
+import { portableWord } from "../../recipe/project.ts";
 import type { AgentName } from "../../recipe/types.ts";
 import { type Line, print, printJson } from "../../report/terminal/printer.ts";
 import { recipeInHand } from "../../run/choose-feature.ts";
@@ -43,7 +43,7 @@ function linesOf({ status, message, fix }: Health): Line[] {
 
 function nextCommand(spec: string | undefined, { recipeOnly, workspace, agent }: Flags): string {
   const words = [recipeOnly ? "doctor" : "run", spec, workspace && "--workspace", workspace, agent && "--agent", agent];
-  return ["hedera-harness", ...words.flatMap((word) => (word ? shellWord(word) : []))].join(" ");
+  return ["hedera-harness", ...words.flatMap((word) => (word ? portableWord(word) : []))].join(" ");
 }
 
 function verdict(checks: Health[], next: string): Line {

@@ -2,7 +2,7 @@ import { relative, resolve } from "node:path";
 import { FaultError } from "../../core/errors.ts";
 import { EXIT_CODES } from "../../core/events.ts";
 import { DEFAULT_RECIPE } from "../../recipe/defaults.ts";
-import { shellWord } from "../../recipe/project.ts";
+import { portableWord } from "../../recipe/project.ts";
 import { print } from "../../report/terminal/printer.ts";
 import { type InitOptions, type InitResult, initProject } from "../../setup/init/init.ts";
 import { interruptSignal } from "../interrupt.ts";
@@ -13,7 +13,7 @@ function nextSteps(target: string, { recipe, brief, isRepository }: InitResult):
   const folder = relative(process.cwd(), target);
   const argument = recipe === DEFAULT_RECIPE ? "" : ` ${recipe}`;
   return [
-    ...(folder ? [`cd ${shellWord(folder)}`] : []),
+    ...(folder ? [`cd ${portableWord(folder)}`] : []),
     ...(isRepository ? [] : ['git init && git add -A && git commit -m "Start"']),
     recipe === DEFAULT_RECIPE ? `hedera-harness new "<idea>"    # or write ${brief} yourself` : `$EDITOR ${brief}`,
     `hedera-harness doctor${argument}`,

@@ -1,5 +1,6 @@
 import { relativePath } from "../../core/files.ts";
 import type { Gate, GateAnswer, GateDecision, GateMoment } from "../../core/gate.ts";
+import { redactDecision } from "../../core/gate.ts";
 import type { Session } from "../../core/session.ts";
 import type { Repo } from "../../git/repo.ts";
 import type { RunBranch } from "../../git/run-branch.ts";
@@ -137,7 +138,7 @@ export async function consult(governed: Governed, moment: GateMoment): Promise<G
     if (!decision) return { kind: "pause", gate: open.gate };
     // A commit made while the question stood is not the one that was shown.
     if (decision.kind === "approve" && workCommit(await readHistory(branch)) !== gate.commit) continue;
-    await recordDecision(branch, session.recipe, open, decision);
+    await recordDecision(branch, session.recipe, open, redactDecision(decision, session.supervisor.redact));
     await governed.refreshRequests();
     session.emit({ type: "gate.decided", gate: gate.id, decision });
   }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { Refusal } from "../../core/errors.ts";
 import { EVENT_VERSION } from "../../core/events.ts";
 import { relativePath } from "../../core/files.ts";
-import type { Gate, GateDecision } from "../../core/gate.ts";
+import { type Gate, type GateDecision, redactDecision } from "../../core/gate.ts";
 import type { Environment } from "../../core/session.ts";
 import { shellWord } from "../../core/text.ts";
 import { harnessCommits } from "../../git/commits.ts";
@@ -99,6 +99,7 @@ export async function decide(
   workspace: string,
   env: Environment,
   typed: GateDecision,
+  redactorOf: (repo: Repo, recipe: Recipe) => Promise<(text: string) => string>,
 ): Promise<{ gate: Gate; next: string }> {
   const repo = await openRepo(workspace, env);
   const branch = new RunBranch(repo, (await repo.branch()) ?? "");
@@ -117,7 +118,8 @@ export async function decide(
     const spec = shown?.spec ?? (await specOfRun(history, journal));
     const next = `hedera-harness run${spec && spec !== ".harness/spec.yaml" ? ` ${shellWord(spec)}` : ""}`;
     const revises = typed.kind === "revise";
-    const feature = spec && (revises || !shown) ? await loadFeature(repo, history, spec) : undefined;
+    const hasText = typed.kind === "approve" ? !!typed.choice : revises || !!typed.reason;
+    const feature = spec && (hasText || !shown) ? await loadFeature(repo, history, spec) : undefined;
     let pending = shown ?? (feature && (await gateFromLog(repo, history, feature, typed.kind === "approve")));
     if (revises && feature) {
       await refuseUncommittedRevisions(repo, feature);
@@ -135,7 +137,8 @@ export async function decide(
     if (typed.kind === "approve" && gate.type === "human-verify" && gate.commit !== workCommit(history)) {
       throw new Refusal(`The branch has changed since "${gate.title}" was shown. To see the gate again: ${next}`);
     }
-    const decision = typed.kind === "approve" ? { ...typed, choice: resolveChoice(gate, typed.choice) } : typed;
+    const resolved = typed.kind === "approve" ? { ...typed, choice: resolveChoice(gate, typed.choice) } : typed;
+    const decision = hasText && feature ? redactDecision(resolved, await redactorOf(repo, feature.recipe)) : resolved;
     await clearPending(repo, history.branch);
     await recordDecision(branch, feature?.recipe, pending, decision);
     if (journal) {

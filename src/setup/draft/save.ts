@@ -4,6 +4,7 @@ import { ifMissing, writeArtifact } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
 import { loadRecipe } from "../../recipe/load.ts";
 import type { Recipe } from "../../recipe/types.ts";
+import { keepFormattersOut } from "../../workspace/formatters.ts";
 import type { Files } from "./check-files.ts";
 
 export interface Drafted {
@@ -24,6 +25,7 @@ export async function save({ recipe: { root }, workspace }: Session, path: strin
       await writeArtifact(file, text);
     }
     const { recipe } = await loadRecipe({ path, workspace, missingFiles: "ignore", isDrafting: true });
+    await keepFormattersOut(workspace);
     return { recipe, files: [...files.keys()] };
   } catch (error) {
     for (const [file, bytes] of before) await (bytes ? writeArtifact(file, bytes) : rm(file, { force: true }));

@@ -6,7 +6,7 @@ import type { Session } from "../../core/session.ts";
 import { programName, simpleCommands } from "../../core/shell.ts";
 import { sha256 } from "../../core/text.ts";
 import { hasFreezeSetting, unfreezingVariables } from "../../frameworks/frozen-installs.ts";
-import { shellWord } from "../../recipe/project.ts";
+import { portableWord } from "../../recipe/project.ts";
 import type { Command } from "../../recipe/types.ts";
 import { invocationOf } from "./integrity/invocations.ts";
 import { isManifest, packagesOf, readPackage } from "./integrity/packages.ts";
@@ -155,7 +155,7 @@ function lifecycleLines(manager: string, line: string, { tree, reach }: InstallS
   const runIn = (dir: string): string => (manager === "bun" ? `run --cwd ${dir}` : `${dirOption} ${dir} run`);
   return [...reach.scripts.values()]
     .filter(({ script, body }) => body && names.includes(script))
-    .map(({ owner, script }) => `${manager} ${runIn(shellWord(owner.dir))} ${script}`);
+    .map(({ owner, script }) => `${manager} ${runIn(portableWord(owner.dir))} ${script}`);
 }
 
 /** The folders of `file:` dependencies, unless they are linked, as npm does by default. */
