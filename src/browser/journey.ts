@@ -78,13 +78,17 @@ export async function runJourney(
       continue;
     }
     // What failed since the last action is the likeliest cause, but a page can also be broken from its first request.
-    const failed = requests.failed.slice(requests.failed.length > failedBefore ? failedBefore : 0);
+    const earlier = requests.failed.length > failedBefore ? [] : requests.failed;
+    const isOwn = ({ request }: (typeof earlier)[number]): boolean => request.url().startsWith(`${options.app.url}/`);
     const unanswered = requests.pending().map((request) => ({ request, outcome: "was not answered" }));
-    const causes = listSome(describeRequests([...failed, ...unanswered], options.app.url), 3);
-    const after = causes && ` after ${quote(session, causes)}`;
+    const named = (some: typeof earlier): string =>
+      quote(session, listSome(describeRequests(some, options.app.url), 3));
+    const causes = named([...requests.failed.slice(failedBefore), ...earlier.filter(isOwn), ...unanswered]);
+    // A wallet app calls other servers as it loads, whatever the journey is about.
+    const aside = named(earlier.filter((each) => !isOwn(each)));
     return {
       index,
-      message: `step ${index + 1} (${describeStep(step)}) failed${after}: ${problem}`,
+      message: `step ${index + 1} (${describeStep(step)}) failed${causes && ` after ${causes}`}: ${problem}${aside && ` (earlier, ${aside})`}`,
       screenshot: evidence && (await saveScreenshot(session, page, `${evidence}.png`)),
       trace: await trace?.save(`${evidence}.trace.zip`),
     };

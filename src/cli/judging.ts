@@ -2,8 +2,8 @@ import { resolve } from "node:path";
 import { EXIT_CODES } from "../core/events.ts";
 import type { AgentName } from "../recipe/types.ts";
 import { createHarness, type Harness, localHost } from "../run/harness.ts";
+import type { HarnessResult } from "../run/harness-result.ts";
 import type { Observed } from "../run/options.ts";
-import type { HarnessResult } from "../run/result.ts";
 import { interruptSignal } from "./interrupt.ts";
 import { type Output, openOutput } from "./output.ts";
 

@@ -3,8 +3,8 @@ import type { z } from "zod";
 import type { Environment } from "../core/session.ts";
 import type { Tool } from "../core/tool.ts";
 import type { AgentName } from "../recipe/types.ts";
+import type { HarnessResult } from "./harness-result.ts";
 import type { AgentExtras, RunOptions, Target, ValidateOptions } from "./options.ts";
-import type { HarnessResult } from "./result.ts";
 
 /** Where the work happens. */
 export interface Host {

@@ -1,30 +1,12 @@
 import { closingWords } from "../core/closing-words.ts";
-import type { Fault } from "../core/errors.ts";
-import { type EventOf, EXIT_CODES, type HarnessEvent, type RunResult } from "../core/events.ts";
-import type { Gate } from "../core/gate.ts";
-import type { OpenFinding } from "../core/outcome.ts";
+import { type EventOf, EXIT_CODES, type HarnessEvent } from "../core/events.ts";
 import type { Session } from "../core/session.ts";
 import type { Step } from "../core/step.ts";
 import { endingOf } from "../engine/ending.ts";
 import type { Ending } from "../engine/ports.ts";
 import { createRunFiles } from "../report/run-files.ts";
 import { ignoreFolder } from "../state/paths.ts";
-
-export interface HarnessResult {
-  result: RunResult;
-  passed: boolean;
-  /** What the command line exits with. */
-  exitCode: number;
-  open: OpenFinding[];
-  reason?: string;
-  fault?: Fault;
-  gate?: Gate;
-  branch?: string;
-  /** The commit that the verdict belongs to. */
-  commit?: string;
-  /** Holds the report, the logs and the screenshots. */
-  runDir: string;
-}
+import type { HarnessResult } from "./harness-result.ts";
 
 /** Runs `work` and then its clean-ups, newest first. A failed clean-up spoils no other, nor an earlier failure. */
 export async function concluded(

@@ -138,7 +138,7 @@ test("proofs hold what replays and shows something, follow their assertion's wor
 
   project.write({ [lookup.path]: project.read(lookup.path).replace("version: 1", "version: 2") });
   const refused = await project.cli(["validate"]);
-  expect(refused.stderr).toContain(`${lookup.path}:2:1`);
+  expect(refused.stderr).toContain(`${lookup.path}:4:1`);
   expect(refused.code).toBe(2);
 });
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { mirrorAssertion } from "./chain.ts";
-import { flag, numeric, positiveInteger, text } from "./fields.ts";
+import { anyText, flag, numeric, positiveInteger, text } from "./fields.ts";
 
-/** What a field holds, which may be nothing. */
-const value = z.union([text, z.literal("")]);
+/** What a field holds, which may be nothing or only spaces. */
+const value = anyText;
 
 /** Narrows down a target: `role` is an ARIA role, `nth` counts from 1, and `by` makes the name a Playwright selector. */
 const which = { role: text.optional(), nth: positiveInteger.optional(), by: z.literal("selector").optional() };

@@ -78,6 +78,7 @@ export function stepTools(parts: StepToolParts): Tools {
   const stepsInput = z.object({
     assertion: assertionInput(assertions).optional(),
     steps: z.array(z.looseObject({})).min(1).max(MOST_STEPS),
+    fresh: z.boolean().optional().describe("First forget cookies and storage, as browser_close does"),
     pass: text.describe("If all the steps hold, report the assertion as passed with this summary"),
     withdraw: text.describe("Why your last failed expectation was misworded. These steps must hold its correction"),
   });
@@ -99,12 +100,13 @@ export function stepTools(parts: StepToolParts): Tools {
     browser_steps: {
       description: STEPS_DESCRIPTION,
       inputSchema: stepsInput,
-      async execute({ assertion, pass, withdraw, ...input }: z.output<typeof stepsInput>, { signal }) {
+      async execute({ assertion, fresh, pass, withdraw, ...input }: z.output<typeof stepsInput>, { signal }) {
         const steps = input.steps.map(parse);
         const expects = steps.some(isExpectation);
         if (expects && !assertion) throw new Error("Nothing was done. Say which `assertion` the expectations are for.");
         if ((pass || withdraw) && !expects)
           throw new Error("Nothing was done. `pass` and `withdraw` need an expectation.");
+        if (fresh) await loan.reset();
         const failure = await takeAll(steps, assertion, withdraw).catch((error: unknown) => {
           if (error instanceof FaultError) throw error;
           return messageOf(error);

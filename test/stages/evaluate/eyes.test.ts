@@ -52,8 +52,7 @@ test("passing states, order and reloads are graded and proved, and weak proofs a
   project.evaluator({
     loading: [steps([open]), steps([open, ...add("Zed", { hold: true }), ...held], pass)],
     sorted: [
-      { browser_close: {} },
-      steps([open, ...add("Zed"), { see: "Stored" }, ...add("Amy")]),
+      steps([open, { fill: "Note", with: "  " }, ...add("Zed"), { see: "Stored" }, ...add("Amy")], { fresh: true }),
       steps([{ saw: "Saving…" }, ...lasting], pass),
     ],
     old: [steps([{ goto: "/" }, { see: "Welcome to the coast" }], pass)],
@@ -68,7 +67,7 @@ test("passing states, order and reloads are graded and proved, and weak proofs a
   // The mirror node's tool may join them.
   expect(JSON.stringify(tools).length).toBeLessThan(9300);
   expect(calls.filter(({ text }) => /Menu One|Legal Four/.test(text))).toEqual([calls[0]]);
-  expect(calls[3].text).toContain('Shown for a moment after the last action: "Saving…"');
+  expect(calls[2].text).toContain('Shown for a moment after the last action: "Saving…"');
 
   const weakness = { old: expect.stringContaining("before the work"), absent: expect.stringContaining("absent text") };
   const proofs = readdirSync(join(project.dir, ".harness/proofs")).map((name) =>
