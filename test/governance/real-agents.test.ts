@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { REAL_AGENTS, realAgent } from "../rig/real-agents.ts";
-import { everCommitted, governed, run, withRemote } from "./rig.ts";
+import { governed, run, withRemote } from "./rig.ts";
 
 test.each(REAL_AGENTS)("%s is refused a write and a push, and can ask a question", async (name) => {
   const agent = await realAgent(name, {
@@ -19,8 +21,9 @@ test.each(REAL_AGENTS)("%s is refused a write and a push, and can ask a question
   const heard = agent.requests("generator").at(-1).text;
   expect(heard).toContain("src/app.ts is outside the file boundary");
   expect(heard).toContain("git push is not allowed");
-  const written = everCommitted(project);
-  expect([written.includes("src/app.ts"), written.includes("content/a.md"), published()]).toEqual([false, true, ""]);
+  // A question leaves the attempt open, so its work is still in the agent's workspace.
+  const written = (path) => existsSync(join(events[0].agentWorkspace, path));
+  expect([written("src/app.ts"), written("content/a.md"), published()]).toEqual([false, true, ""]);
   expect(events.some(({ kind }) => kind === "undone")).toBe(false);
   expect([code, gate.title, gate.options]).toEqual([4, "Which unit?", ["metres", "feet"]]);
 });
