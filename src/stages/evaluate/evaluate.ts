@@ -116,7 +116,7 @@ async function enterJudged({ session, candidate, store }: Setting, judged: Judge
 
 function forEvaluator({ id, assertion, proof }: Claim, failedReplay: Grade | undefined): Claim["assertion"] {
   if (!failedReplay) return { ...assertion, id };
-  const history = `This held earlier, by the steps ${proof?.steps.map(describeStep).join("; ")}. ${failedReplay.summary}. Judge the statement itself: a changed label or layout is no failure.`;
+  const history = `This held earlier, by the steps ${proof?.steps.map(describeStep).join("; ")}. ${failedReplay.summary}. Judge what it claims, as any later request has amended that, and not those steps: a changed label or layout is no failure.`;
   return { ...assertion, id, source: { ...assertion.source, history } };
 }
 

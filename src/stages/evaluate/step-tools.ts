@@ -17,7 +17,7 @@ export const AFTER_FAILED_EXPECTATION =
 const STEPS_DESCRIPTION = `Take several steps in one call, and get back what changed on the page. Each step waits until it can succeed; the first failure stops the rest. Name things as the page does: a field by its label or placeholder, a control by its name or text.
 Actions: {goto:"/path"} {reload:true} {back:true} {click:"Save"} {hover:"Help"} {fill:"Name",with:"Ann"} {select:"Unit",with:"Feet"} {check:"Agree"} {uncheck:"Agree"} {press:"Enter",in:"Name"}
 Expectations, which are the assertion's evidence: {see:"text"} {notSee:"text"} {see:"Name",value:"Ann"} {see:"Save",enabled:false} {see:"text",count:2} {order:["first","second"]} {url:"/path"} {saw:"text"} (shown at any moment since the last action, however briefly)
-Narrow a target with role:"button" (the name must then be exact), nth:2 (from 1) or by:"selector" (the name is CSS; count then counts elements). A click dismisses a confirm box unless it has dialog:"accept".
+Narrow a target with role:"button" (the name must then be exact), nth:2 (from 1) or by:"selector" (the name is CSS; count then counts elements). For a control in one row, prefer li:has-text("Ann") button to nth. A click dismisses a confirm box unless it has dialog:"accept".
 hold:true on an action keeps the page's requests waiting, so that its loading state stays, until {release:true} or the next action without it.`;
 
 export interface StepToolParts {
