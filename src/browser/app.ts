@@ -40,11 +40,11 @@ export function createAppHost(
     const { server: app } = session.recipe;
     const start = async (): ReturnType<typeof startServer> =>
       (await session.helpers?.start(session)) ??
-      startServer(session, app, { env: chain?.serverEnv ?? {}, onSparePort, signal });
+      startServer(session, app, { env: chain?.serverEnv() ?? {}, onSparePort, signal });
     server ??= start();
     const [running, chromium] = await Promise.all([server, browser.launch()]);
     if ("result" in running) return running;
-    const localStorage = Object.entries(chain?.localStorage ?? {}).map(([name, value]) => ({ name, value }));
+    const localStorage = Object.entries(chain?.signer.localStorage ?? {}).map(([name, value]) => ({ name, value }));
     const seeded = { cookies: [], origins: [{ origin: running.url, localStorage }] };
     return {
       ...running,
@@ -55,6 +55,10 @@ export function createAppHost(
             baseURL: running.url,
             ignoreHTTPSErrors: running.url.startsWith("https:"),
             storageState: signer && localStorage.length > 0 ? seeded : undefined,
+          })
+          .then(async (context) => {
+            await chain?.connect(context);
+            return context;
           })
           .catch((error) => Promise.reject(chromium.isConnected() ? error : browserLost())),
     };

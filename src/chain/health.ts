@@ -36,7 +36,7 @@ async function operatorHealth(config: ChainConfig, credentials: Credentials, env
   const network = networkOf(config, env);
   const mirror = new Mirror({ ...network, timeoutMs: Math.min(network.timeoutMs, MOST_WAIT_MS) });
   const { accountId, key, balance } = await confirmOperator(credentials, mirror);
-  const needed = toUnits(config.fundingHbar, HBAR_DECIMALS) + FEE_RESERVE;
+  const needed = toUnits(config.fundingHbar ?? 10, HBAR_DECIMALS) + FEE_RESERVE;
   const holds = `The operator ${accountId} (${key.curve}) has a balance of ${hbar(balance)} on ${network.name}`;
   if (balance >= needed) return { id: "chain", status: "ok", message: `${holds}.` };
   const message = `${holds}, and needs ${hbar(needed)} to fund the signer and pay fees.`;

@@ -10,6 +10,8 @@ export interface Network {
   /** Absent for testnet, whose nodes the SDK knows. */
   nodeAddress?: string;
   nodeAccountId: string;
+  /** Its JSON-RPC relay. */
+  rpcUrl: string;
   /** How long a node or the mirror may be busy, down or behind before that is a fault. */
   timeoutMs: number;
   /** How long an app is given to get a transaction to consensus. */
@@ -26,11 +28,13 @@ export function networkOf({ network, local }: ChainConfig, env: Environment): Ne
       name: network,
       mirrorApi: "https://testnet.mirrornode.hedera.com/api/v1",
       nodeAccountId: "0.0.3",
+      rpcUrl: "https://testnet.hashio.io/api",
       ...timing,
     };
   }
   const mirrorApi = `${local.mirror.replace(/(\/api\/v1)?\/*$/, "")}/api/v1`;
-  return { name: network, mirrorApi, nodeAddress: local.node, nodeAccountId: local.nodeAccountId, ...timing };
+  const { node: nodeAddress, nodeAccountId, relay: rpcUrl } = local;
+  return { name: network, mirrorApi, nodeAddress, nodeAccountId, rpcUrl, ...timing };
 }
 
 function milliseconds(env: Environment, variable: string, defaultSeconds: number): number {

@@ -1,10 +1,28 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChainEvidence } from "../core/chain-access.ts";
-import type { MirrorAssertion } from "../recipe/schema/chain.ts";
+import { type MirrorAssertion, SIGNER } from "../recipe/schema/chain.ts";
 import type { Activity } from "./activity.ts";
 import { checkSignatures } from "./assertions/abi.ts";
 import { judge } from "./assertions/judge.ts";
+import type { RecordSource } from "./assertions/observation.ts";
 import { type Connection, catchUp } from "./connection.ts";
+import type { Mirror } from "./mirror.ts";
+import { accountLink, transactionLink } from "./network.ts";
+
+function mirrorSource(mirror: Mirror): RecordSource {
+  const { network } = mirror;
+  return {
+    name: "the mirror node",
+    accountId: async (address) => (await mirror.account(address))?.account,
+    token: (id) => mirror.token(id),
+    topicMessages: (topic, from, to) =>
+      mirror.list(`/topics/${topic}/messages`, "messages", `timestamp=gte:${from}&timestamp=lte:${to}`),
+    links: (ids, accountId) => [
+      ...ids.map((id) => transactionLink(network, id)),
+      ...(accountId ? [accountLink(network, accountId)] : []),
+    ],
+  };
+}
 
 /** Judges assertions on what the signer did after `since`. None fails until the mirror is known to be up to date. */
 export async function verifyAll(
@@ -16,7 +34,8 @@ export async function verifyAll(
   const { mirror } = connection;
   const { signer } = activity;
   const look = async (): Promise<ChainEvidence[]> => {
-    const scope = { mirror, signer, actions: await activity.since(since) };
+    const [actor, actors] = [{ ...signer, name: SIGNER }, new Map([[SIGNER, signer]])];
+    const scope = { source: mirrorSource(mirror), actor, actors, actions: await activity.since(since) };
     const evidence: ChainEvidence[] = [];
     for (const assertion of assertions) evidence.push(await judge(assertion, scope));
     return evidence;

@@ -1,4 +1,5 @@
-import type { MirrorAssertion } from "../recipe/schema/chain.ts";
+import type { BrowserContext } from "playwright-core";
+import type { ChainConfig, MirrorAssertion } from "../recipe/schema/chain.ts";
 import type { Link } from "./events.ts";
 import type { Tools } from "./tool.ts";
 
@@ -9,17 +10,32 @@ export interface ChainEvidence {
   links: Link[];
 }
 
-/** What the browser stages may know of the test signer. A mirror node outage is thrown as a `FaultError`. */
-export interface ChainAccess {
-  signer: { accountId: string; evmAddress: string; network: string };
-  /** Seeded into the app's origin before its scripts run. */
+/** A funded account that journeys and the evaluator act as. The first is named `signer`. */
+export interface Actor {
+  name: string;
+  accountId: string;
+  evmAddress: string;
+  /** Holds its key. Seeded into the app's origin before its scripts run. */
   localStorage: Record<string, string>;
-  /** For an app that signs on the server. */
-  serverEnv: Record<string, string>;
-  /** Read-only mirror node tools for the evaluator. */
+}
+
+/**
+ * What the browser stages may know of the chain. An outage is thrown as a `FaultError`.
+ * On the local EVM each candidate has new accounts, so do not keep one from an attempt to the next.
+ */
+export interface ChainAccess {
+  network: ChainConfig["network"];
+  readonly signer: Actor;
+  /** Makes and funds the actor when it is first asked for. */
+  actor(name: string): Promise<Actor>;
+  /** Those that have been made so far, the signer first. */
+  actors(): Actor[];
+  /** For the app's server. */
+  serverEnv(): Record<string, string>;
+  /** Call it on each new browser context. On the local EVM it sends the page's requests there. */
+  connect(context: BrowserContext): Promise<void>;
+  /** Read-only tools for the evaluator. */
   tools: Tools;
   /** Waits out mirror lag. `since` is in epoch milliseconds. */
   verify(assertion: MirrorAssertion, since: number): Promise<ChainEvidence>;
-  /** Whether the signer itself has completed any transaction since then. */
-  signerActed(since: number): Promise<ChainEvidence>;
 }

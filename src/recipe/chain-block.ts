@@ -18,5 +18,8 @@ export function chainOf({ document }: SpecFile, spec: Spec, increments: Step[]):
     const key = ["chainValidation", "assertions", index, "from"];
     document.report(key, `from: no brief has this path. Expected one of ${listSome(ids)}`);
   }
-  return { secretNames, chain: { ...block, deploy: { commands: block.deploy.commands.map(createNamer()) } } };
+  return {
+    secretNames,
+    chain: { ...block, deploy: { ...block.deploy, commands: block.deploy.commands.map(createNamer()) } },
+  };
 }

@@ -50,8 +50,8 @@ test.each([-90_000, 90_000])("a journey sees only what followed it, with consens
   await beginAttempt();
   const firstJourney = Date.now();
   act("TOKENASSOCIATE");
-  expect(await access.signerActed(firstJourney)).toMatchObject({ holds: true });
-  expect(await access.signerActed(Date.now())).toMatchObject({ holds: false });
+  expect(await access.verify({ transaction: { type: "ANY" } }, firstJourney)).toMatchObject({ holds: true });
+  expect(await access.verify({ transaction: { type: "ANY" } }, Date.now())).toMatchObject({ holds: false });
 });
 
 test("a topic message is joined from its chunks, across pages and among other messages", async () => {

@@ -5,9 +5,9 @@ import { HBAR_DECIMALS, hbar, sum } from "../units.ts";
 import { accountIdOf, fits, type Observation, type Scope, succeeded } from "./observation.ts";
 import { isToken, movements, netOf, tokenAmount } from "./tokens.ts";
 
-/** Adds up the signer's own transactions. Comparing two balances would count top-ups and other people's payments. */
+/** Adds up the actor's own transactions. Comparing two balances would count top-ups and other people's payments. */
 export async function balanceChange(expected: MirrorConditions["balanceChange"], scope: Scope): Promise<Observation[]> {
-  const account = await accountIdOf(scope, expected.account ?? "signer");
+  const account = await accountIdOf(scope, expected.account ?? scope.actor.name);
   const records = succeeded(scope);
   if (records.length === 0) return [];
 
@@ -31,10 +31,10 @@ export async function balanceChange(expected: MirrorConditions["balanceChange"],
 }
 
 /** Fees follow the exchange rate, so no recipe could state them. */
-function feeShare(record: TransactionRecord, account: string, { signer }: Scope): bigint {
+function feeShare(record: TransactionRecord, account: string, { actor }: Scope): bigint {
   const payer = payerOf(record);
   if (account === payer) return record.charged_tx_fee;
   // The sender of a relayed call pays whatever part of the fee the relay did not.
-  const relayed = record.name === "ETHEREUMTRANSACTION" && account === signer.accountId;
+  const relayed = record.name === "ETHEREUMTRANSACTION" && account === actor.accountId;
   return relayed ? record.charged_tx_fee + netOf(payer, record.transfers) : 0n;
 }

@@ -96,12 +96,13 @@ function emitted(
   return details.find(({ matches }) => matches) ?? details[0];
 }
 
-function equals(expected: AbiValue, actual: unknown, { signer }: Scope): boolean {
+function equals(expected: AbiValue, actual: unknown, { actors }: Scope): boolean {
   const text = String(expected);
   // A log keeps only the hash of an indexed string.
   if (Indexed.isIndexed(actual)) return actual.hash === keccakOfText(text);
   if (!String(actual).startsWith("0x")) return String(actual) === text;
-  const spellings = text === "signer" ? [signer.evmAddress, longZeroAddress(signer.accountId)] : [text.toLowerCase()];
+  const actor = actors.get(text.toLowerCase());
+  const spellings = actor ? [actor.evmAddress, longZeroAddress(actor.accountId)] : [text.toLowerCase()];
   return spellings.includes(String(actual).toLowerCase());
 }
 

@@ -1,10 +1,9 @@
 import type { ChainEvidence } from "../../core/chain-access.ts";
 import { listSome } from "../../core/text.ts";
 import type { MirrorAssertion, MirrorConditions } from "../../recipe/schema/chain.ts";
-import { accountLink, transactionLink } from "../network.ts";
 import { balanceChange } from "./balances.ts";
 import { contractCall, contractReverts } from "./contracts.ts";
-import type { Observation, Scope } from "./observation.ts";
+import { actorLabel, type Observation, type Scope } from "./observation.ts";
 import { tokenCreated, tokenMinted, tokenTransferred } from "./tokens.ts";
 import { topicMessage } from "./topics.ts";
 import { transaction } from "./transactions.ts";
@@ -28,18 +27,20 @@ export function kindOf(assertion: MirrorAssertion): Kind {
   return Object.keys(assertion).find((key) => key in KINDS) as Kind;
 }
 
-/** Judges one assertion on what the mirror shows now. */
+/** Judges one assertion on what the records show now. */
 export async function judge(assertion: MirrorAssertion, scope: Scope): Promise<ChainEvidence> {
   const kind = kindOf(assertion);
   const conditions = (assertion as MirrorConditions)[kind];
   const observations = await observe(kind, conditions, scope);
-  const { network } = scope.mirror;
-  const { accountId } = scope.signer;
-  const links = (ids: string[]) => [...new Set(ids)].slice(0, MOST_LINKS).map((id) => transactionLink(network, id));
+  const { source, actor } = scope;
+  const who = actorLabel(actor.name, actor);
+  const some = (ids: string[]): string[] => [...new Set(ids)].slice(0, MOST_LINKS);
 
   const match = observations.find(({ matches }) => matches);
-  if (match)
-    return { holds: true, summary: `The signer ${accountId} ${match.text}.`, links: links(match.transactionIds) };
+  if (match) {
+    const summary = `${who.replace(/^the/, "The")} ${match.text}.`;
+    return { holds: true, summary, links: source.links(some(match.transactionIds)) };
+  }
 
   const instead =
     observations.length > 0
@@ -51,8 +52,8 @@ export async function judge(assertion: MirrorAssertion, scope: Scope): Promise<C
   const found = instead.length > 0 ? listSome(instead.map(({ text }) => text)) : "made no transaction";
   return {
     holds: false,
-    summary: `Expected ${KINDS[kind].noun}${describe(conditions)}, but the mirror node shows that the signer ${accountId} ${found}.`,
-    links: [...links(instead.flatMap(({ transactionIds }) => transactionIds)), accountLink(network, accountId)],
+    summary: `Expected ${KINDS[kind].noun}${describe(conditions)}, but ${source.name} shows that ${who} ${found}.`,
+    links: source.links(some(instead.flatMap(({ transactionIds }) => transactionIds)), actor.accountId),
   };
 }
 

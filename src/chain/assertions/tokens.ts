@@ -13,7 +13,7 @@ interface Movement {
 export async function tokenCreated(expected: MirrorConditions["tokenCreated"], scope: Scope): Promise<Observation[]> {
   const observations: Observation[] = [];
   for (const record of succeeded(scope, "TOKENCREATION")) {
-    const token = record.entity_id && (await scope.mirror.token(record.entity_id));
+    const token = record.entity_id && (await scope.source.token(record.entity_id));
     if (!token) continue;
     const { name, symbol } = token;
     const type = token.type === "NON_FUNGIBLE_UNIQUE" ? "nft" : "fungible";
@@ -59,7 +59,7 @@ export async function tokenTransferred(
   );
 }
 
-export async function movements({ mirror }: Scope, records: TransactionRecord[]): Promise<Movement[]> {
+export async function movements({ source }: Scope, records: TransactionRecord[]): Promise<Movement[]> {
   const tokens = new Map<string, TokenRecord | undefined>();
   const found: Movement[] = [];
   for (const { transaction_id: transactionId, token_transfers = [], nft_transfers = [] } of records) {
@@ -69,7 +69,7 @@ export async function movements({ mirror }: Scope, records: TransactionRecord[])
     ]);
     const all = [...token_transfers, ...nftTransfers];
     for (const id of new Set(all.map((transfer) => transfer.token_id))) {
-      if (!tokens.has(id)) tokens.set(id, await mirror.token(id));
+      if (!tokens.has(id)) tokens.set(id, await source.token(id));
       const token = tokens.get(id);
       if (token) found.push({ transactionId, token, transfers: all.filter((transfer) => transfer.token_id === id) });
     }

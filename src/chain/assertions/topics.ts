@@ -11,8 +11,8 @@ export async function topicMessage(expected: MirrorConditions["topicMessage"], s
   for (const topic of new Set(submissions.map((record) => record.entity_id))) {
     const toTopic = submissions.filter((record) => record.entity_id === topic);
     const idAt = new Map(toTopic.map((record) => [record.consensus_timestamp, record.transaction_id]));
-    const span = `timestamp=gte:${toTopic[0]?.consensus_timestamp}&timestamp=lte:${toTopic.at(-1)?.consensus_timestamp}`;
-    const rows = await scope.mirror.list<TopicMessageRecord>(`/topics/${topic}/messages`, "messages", span);
+    const [from = "", to = from] = [toTopic[0], toTopic.at(-1)].map((record) => record?.consensus_timestamp);
+    const rows = await scope.source.topicMessages(topic ?? "", from, to);
 
     for (const chunks of groupChunks(rows.filter((row) => idAt.has(row.consensus_timestamp)))) {
       const total = Number(chunks[0]?.chunk_info?.total ?? 1);

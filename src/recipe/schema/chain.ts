@@ -6,8 +6,22 @@ import { transactionType } from "./transaction-type.ts";
 
 const ENTITY_ID = /^\d+\.\d+\.\d+$/;
 const entityId = z.string().regex(ENTITY_ID, "expected an id such as 0.0.1234");
-const ADDRESS_HINT = "expected an id such as 0.0.1234, an EVM address, or signer";
-const address = z.string(ADDRESS_HINT).regex(/^(\d+\.\d+\.\d+|0x[0-9a-fA-F]{40}|signer)$/, ADDRESS_HINT);
+
+export const NETWORKS = ["evm", "testnet", "local"] as const;
+/** The actor that deploys, and that acts unless another is named. */
+export const SIGNER = "signer";
+const NAME = "[a-zA-Z][\\w-]{0,31}";
+const NAME_HINT = "expected a name such as alice";
+export const actorName = z
+  .string(NAME_HINT)
+  .regex(new RegExp(`^${NAME}$`), NAME_HINT)
+  .toLowerCase();
+
+const ID_OR_ADDRESS = "\\d+\\.\\d+\\.\\d+|0x[0-9a-fA-F]{40}";
+const ADDRESS_HINT = "expected an id such as 0.0.1234, an EVM address, signer, or an actor's name";
+const address = z.string(ADDRESS_HINT).regex(new RegExp(`^(${ID_OR_ADDRESS}|${NAME})$`), ADDRESS_HINT);
+const CONTRACT_HINT = "expected an id such as 0.0.1234, or an EVM address";
+const contract = z.string(CONTRACT_HINT).regex(new RegExp(`^(${ID_OR_ADDRESS}|${SIGNER})$`), CONTRACT_HINT);
 
 const exact = z
   .number()
@@ -33,7 +47,7 @@ function conditions<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shap
   return z.object(shape).catchall(unknown) as z.ZodObject<Shape>;
 }
 
-const call = { contract: address.optional(), function: signature.optional() };
+const call = { contract: contract.optional(), function: signature.optional() };
 const kinds = {
   transaction: z.preprocess(
     (value) => (typeof value === "string" ? { type: value } : value),
@@ -62,11 +76,11 @@ const kinds = {
 };
 export type MirrorConditions = { [Kind in keyof typeof kinds]: z.output<(typeof kinds)[Kind]> };
 
-const oneOfKinds = z.strictObject(kinds).partial();
+const oneOfKinds = z.strictObject({ ...kinds, as: actorName }).partial();
 const KIND_HINT = `expected exactly one of ${Object.keys(kinds).join(", ")}`;
 const hasOneKind = (assertion: object): boolean => Object.keys(kinds).filter((kind) => kind in assertion).length === 1;
 
-/** Something that the signer must have done, checked on the mirror node. */
+/** Something that an actor must have done: the one named in `as`, or else the signer. */
 export const mirrorAssertion = oneOfKinds.refine(hasOneKind, KIND_HINT);
 export type MirrorAssertion = z.output<typeof mirrorAssertion>;
 
@@ -88,8 +102,8 @@ const notMainnet = (value: string): boolean => !/mainnet/i.test(value);
 /** The `chainValidation` block of a recipe, when it is enabled. */
 export const chainValidation = z.strictObject({
   enabled: flag.optional(),
-  network: z.enum(["testnet", "local"], {
-    error: (issue) => (notMainnet(String(issue.input)) ? "expected testnet or local" : NO_MAINNET),
+  network: z.enum(NETWORKS, {
+    error: (issue) => (notMainnet(String(issue.input)) ? "expected evm, testnet or local" : NO_MAINNET),
   }),
   /** The defaults are Solo's. */
   local: z
@@ -104,19 +118,29 @@ export const chainValidation = z.strictObject({
         .url({ protocol: /^https?$/, error: "expected a URL, such as http://127.0.0.1:38081" })
         .refine(notMainnet, NO_MAINNET)
         .default("http://127.0.0.1:38081"),
+      relay: z
+        .url({ protocol: /^https?$/, error: "expected a URL, such as http://127.0.0.1:37546" })
+        .refine(notMainnet, NO_MAINNET)
+        .default("http://127.0.0.1:37546"),
     })
     .prefault({}),
-  operator: z.strictObject({ accountIdEnv: variableName, privateKeyEnv: variableName }),
-  fundingHbar: positiveNumber.default(10),
+  operator: z
+    .strictObject({ accountIdEnv: variableName, privateKeyEnv: variableName })
+    .default({ accountIdEnv: "HEDERA_OPERATOR_ID", privateKeyEnv: "HEDERA_OPERATOR_KEY" }),
+  /** The default depends on the network. */
+  fundingHbar: positiveNumber.optional(),
   sweepBack: flag.default(true),
   expose: z
     .strictObject({
       browserLocalStorageKey: text.default("burnerWallet.pk"),
       envVars: list(variableName).default([]),
-      serverEnv: z.record(variableName, z.enum(["accountId", "evmAddress", "privateKey", "privateKeyDer"])).default({}),
+      serverEnv: z
+        .record(variableName, z.enum(["accountId", "evmAddress", "privateKey", "privateKeyDer", "rpcUrl"]))
+        .default({}),
     })
     .prefault({}),
-  deploy: z.strictObject({ commands: list(namedCommand).default([]) }).prefault({}),
+  /** `after` names the command that the deploy follows. */
+  deploy: z.strictObject({ commands: list(namedCommand).default([]), after: text.optional() }).prefault({}),
   assertions: list(recipeAssertion).default([]),
 });
 export type ChainConfig = z.output<typeof chainValidation>;

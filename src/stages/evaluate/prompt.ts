@@ -48,9 +48,9 @@ export async function evaluatorPrompt(
     hasSigner: chain !== undefined,
     signerAccountId: chain?.signer.accountId,
     signerEvmAddress: chain?.signer.evmAddress,
-    signerNetwork: chain?.signer.network,
+    signerNetwork: chain?.network,
     signerPrivateKey: chain && KEY_PLACEHOLDER,
-    browserKey: chain && Object.keys(chain.localStorage)[0],
+    browserKey: chain && Object.keys(chain.signer.localStorage)[0],
   });
   if (!unfinished) return prompt;
   // Outside the template, so that an overridden prompt gets it too.

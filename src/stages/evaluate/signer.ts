@@ -17,7 +17,7 @@ export function watchSigner(
     if (trail.slice(confirmed.entries).some(({ kind }) => kind === "action")) since = confirmed.at;
     const start = starts.get(assertion) ?? since;
     starts.set(assertion, start);
-    const ledger = await chain.signerActed(start);
+    const ledger = await chain.verify({ transaction: { type: "ANY" } }, start);
     if (ledger.holds) confirmed = { at: Date.now(), entries: trail.length };
     return ledger;
   };
