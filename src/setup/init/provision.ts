@@ -50,10 +50,8 @@ async function besideRecipe(recipe: string): Promise<Record<string, string>> {
 export async function provisionRecipe(workspace: string, survey: Survey, skills: string[]): Promise<FileOutcome[]> {
   const existing = await readText(join(workspace, DEFAULT_RECIPE));
   const files = existing === undefined ? await starterFiles(survey, skills) : await besideRecipe(existing);
-  files["skills-index.json"] = indentedLike(
-    (await readText(join(workspace, "package.json"))) ?? "",
-    await readFile(packageFile("skills-index.json"), "utf8"),
-  );
+  const manifest = await readText(join(workspace, "package.json"));
+  files["skills-index.json"] = indentedLike(manifest ?? "", await readFile(packageFile("skills-index.json"), "utf8"));
   const outcomes = await writeNew(workspace, files);
   await mkdir(join(workspace, ".harness/runs"), { recursive: true });
   // Editors need the schemas at a path that exists, and after `npx` the package is not in the project.
@@ -61,7 +59,7 @@ export async function provisionRecipe(workspace: string, survey: Survey, skills:
   return [
     ...outcomes,
     await extend(workspace, ".gitignore", withIgnoreRules),
-    await extend(workspace, "package.json", withRunScript),
+    ...(manifest === undefined ? [] : [await extend(workspace, "package.json", withRunScript)]),
     ...(await spareFormatters(workspace)),
   ];
 }

@@ -24,7 +24,7 @@ export function skeleton(path: string): Promise<string> {
 const flow = (items: string[]): string => `[${items.map((item) => JSON.stringify(item)).join(", ")}]`;
 
 async function recipeText(survey: Survey, commandsPath: string, skills: string[]): Promise<string> {
-  const { project } = survey;
+  const { project, contracts } = survey;
   const defaults = {
     envFiles: flow(envFiles(project)),
     secretName: DEFAULT_SECRET_PATTERNS[0]?.name,
@@ -32,6 +32,7 @@ async function recipeText(survey: Survey, commandsPath: string, skills: string[]
     packageManager: project.packageManager,
     workspaces: flow(project.workspaces),
     forbiddenCommands: flow(otherManagersCommands(project)),
+    deploys: contracts.deploy !== undefined,
   };
   const recipe = parseDocument(Mustache.render(await skeleton(DEFAULT_RECIPE), defaults, {}, { escape: String }));
   if (survey.agent) recipe.set("agent", survey.agent);
@@ -42,6 +43,13 @@ async function recipeText(survey: Survey, commandsPath: string, skills: string[]
   if (isMap(validators) && !(survey.server && survey.routes.length > 0)) {
     validators.delete("playwright");
     validators.comment = ` playwright: ${SMOKE_FILE}`;
+  }
+  if (contracts.deploy) {
+    const { command, keyVariables } = contracts.deploy;
+    const deploy = { after: contracts.compile.at(-1)?.name, commands: [{ name: "deploy", command }] };
+    recipe.setIn(["chainValidation", "deploy"], recipe.createNode(deploy));
+    if (keyVariables.length > 0)
+      recipe.setIn(["chainValidation", "expose"], recipe.createNode({ envVars: keyVariables }));
   }
   if (skills.length > 0) recipe.set("skills", recipe.createNode(skills));
   else recipe.delete("skills");

@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf, Refusal } from "../../core/errors.ts";
 import { readText } from "../../core/files.ts";
+import { FOUNDRY_CONFIG } from "../../frameworks/foundry.ts";
 
 export type TargetKind = "empty" | "project" | "other";
 
@@ -13,6 +15,7 @@ export async function inspectTarget(target: string): Promise<TargetKind> {
   if (!stats) return "empty";
   if (!stats.isDirectory()) throw new Refusal(`${target} is a file. Give init a folder.`);
   const manifest = await readText(join(target, "package.json"));
+  if (manifest === undefined && existsSync(join(target, FOUNDRY_CONFIG))) return "project";
   if (manifest === undefined) return (await readdir(target)).length === 0 ? "empty" : "other";
   try {
     JSON.parse(manifest);
