@@ -3,7 +3,7 @@ import type { Mirror } from "./mirror.ts";
 import type { ContractResultRecord, TransactionRecord } from "./mirror-records.ts";
 import { fromUnits, nanosOf } from "./units.ts";
 
-/** A transaction that the signer made, whether or not it succeeded. */
+/** A transaction that an actor made, whether or not it succeeded. */
 export interface Action {
   record: TransactionRecord;
   /** The record and those of the child transactions that it caused, as when a contract mints a token. */
@@ -15,23 +15,27 @@ export interface Action {
 
 const RUNS_CONTRACT = ["CONTRACTCALL", "CONTRACTCREATEINSTANCE", "ETHEREUMTRANSACTION"];
 
+const timeOf = ({ record }: Action): bigint => nanosOf(record.consensus_timestamp);
 export const payerOf = (record: TransactionRecord): string => record.transaction_id.replace(/-.*/, "");
 
-/** What the signer has done in one attempt, which begins at `start`. */
+export function inConsensusOrder(actions: Iterable<Action>): Action[] {
+  return [...actions].sort((a, b) => (timeOf(a) < timeOf(b) ? -1 : 1));
+}
+
+/** What an actor has done in one attempt, which begins at `start`. */
 export class Activity {
   readonly #actions = new Map<string, Action>();
 
   constructor(
     readonly mirror: Mirror,
-    readonly signer: { accountId: string; evmAddress: string },
+    readonly actor: { accountId: string; evmAddress: string },
     readonly start: Marker,
   ) {}
 
   /** `localTime` is in epoch milliseconds on this machine, whose clock need not agree with the network's. */
   async since(localTime: number): Promise<Action[]> {
     await this.#refresh();
-    const timeOf = ({ record }: Action): bigint => nanosOf(record.consensus_timestamp);
-    const actions = [...this.#actions.values()].sort((a, b) => (timeOf(a) < timeOf(b) ? -1 : 1));
+    const actions = inConsensusOrder(this.#actions.values());
     // The estimate is early by the time a receipt takes, so it misses nothing. What was already seen is too old for sure.
     const estimate = this.start.consensusNanos + BigInt(Math.floor(localTime - this.start.receivedAt)) * 1_000_000n;
     const fresh = actions.slice(actions.findLastIndex(({ seenAt }) => seenAt <= localTime) + 1);
@@ -39,7 +43,7 @@ export class Activity {
   }
 
   async #refresh(): Promise<void> {
-    const { accountId, evmAddress } = this.signer;
+    const { accountId, evmAddress } = this.actor;
     const recent = `order=asc&timestamp=gt:${fromUnits(this.start.consensusNanos, 9)}`;
     const [involved, calls] = await Promise.all([
       this.mirror.list<TransactionRecord>("/transactions", "transactions", `account.id=${accountId}&${recent}`),
@@ -57,9 +61,9 @@ export class Activity {
     }
   }
 
-  /** A transfer that someone else paid for, and that needed the signer's signature. */
+  /** A transfer that someone else paid for, and that needed the actor's signature. */
   #signedAway({ name, transfers = [], token_transfers = [], nft_transfers = [] }: TransactionRecord): boolean {
-    const { accountId } = this.signer;
+    const { accountId } = this.actor;
     return (
       name === "CRYPTOTRANSFER" &&
       ([...transfers, ...token_transfers].some(

@@ -11,7 +11,7 @@ const DRY_DIVISOR = 20n;
  * mirror would blame the app. An app that sent the funds away itself is still to blame.
  */
 export async function requireFunds(connection: Connection, activity: Activity, funding: bigint): Promise<void> {
-  const { accountId } = activity.signer;
+  const { accountId } = activity.actor;
   const balance = await balanceOf(connection, accountId);
   if (balance * DRY_DIVISOR >= funding) return;
   const records = (await activity.since(0)).flatMap((action) => action.records);

@@ -1,18 +1,14 @@
 import { FaultError, Refusal } from "../core/errors.ts";
 import type { Health } from "../core/health.ts";
 import type { Environment } from "../core/session.ts";
-import type { ChainConfig } from "../recipe/schema/chain.ts";
+import { type ChainConfig, SIGNER } from "../recipe/schema/chain.ts";
+import { affordable, FEE_RESERVE, readFunding } from "./funding.ts";
 import { Mirror } from "./mirror.ts";
 import { fundingAdvice, networkOf } from "./network.ts";
 import { type Credentials, confirmOperator, readCredentials } from "./operator.ts";
-import { HBAR_DECIMALS, hbar, toUnits } from "./units.ts";
+import { hbar } from "./units.ts";
 
-/** For creating, topping up and deleting the signer. */
-const FEE_RESERVE = toUnits(1, HBAR_DECIMALS);
-/** Someone is waiting for `doctor`, so an outage is not waited out as it is in a run. */
-const MOST_WAIT_MS = 5000;
-
-/** Whether the operator can fund a signer. It makes one mirror node request and does not load the SDK. */
+/** Whether the operator can fund a signer. It only reads the mirror node, and does not load the SDK. */
 export async function chainHealth(config: ChainConfig, env: Environment): Promise<Health[]> {
   const credentials = readCredentials(config.operator, env);
   if (Array.isArray(credentials)) {
@@ -34,11 +30,20 @@ export async function chainHealth(config: ChainConfig, env: Environment): Promis
 
 async function operatorHealth(config: ChainConfig, credentials: Credentials, env: Environment): Promise<Health> {
   const network = networkOf(config, env);
-  const mirror = new Mirror({ ...network, timeoutMs: Math.min(network.timeoutMs, MOST_WAIT_MS) });
+  // Someone is waiting for `doctor`.
+  const mirror = new Mirror(network).withShortTimeout();
   const { accountId, key, balance } = await confirmOperator(credentials, mirror);
-  const needed = toUnits(config.fundingHbar ?? 10, HBAR_DECIMALS) + FEE_RESERVE;
+  const allowance = (await readFunding(config, mirror)).allowanceOf(SIGNER);
   const holds = `The operator ${accountId} (${key.curve}) has a balance of ${hbar(balance)} on ${network.name}`;
-  if (balance >= needed) return { id: "chain", status: "ok", message: `${holds}.` };
-  const message = `${holds}, and needs ${hbar(needed)} to fund the signer and pay fees.`;
-  return { id: "chain", status: "fail", message, fix: fundingAdvice(network, accountId) };
+  const needed = allowance.least + FEE_RESERVE;
+  const fix = fundingAdvice(network, accountId);
+  if (balance < needed) {
+    const message = `${holds}, and needs ${hbar(needed)} to fund the signer and pay fees.`;
+    return { id: "chain", status: "fail", message, fix };
+  }
+  const given = affordable(allowance, balance);
+  const gets = `${holds}. The signer gets ${hbar(given)}`;
+  if (given === allowance.wanted) return { id: "chain", status: "ok", message: `${gets}.` };
+  const message = `${gets} and not the full ${hbar(allowance.wanted)}, which may be too little for contracts and tokens.`;
+  return { id: "chain", status: "warn", message, fix };
 }

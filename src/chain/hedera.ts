@@ -1,93 +1,72 @@
-import { faultOf } from "../core/errors.ts";
-import type { Link } from "../core/events.ts";
 import type { Session } from "../core/session.ts";
 import { type ChainConfig, SIGNER } from "../recipe/schema/chain.ts";
-import { Activity } from "./activity.ts";
+import { Activity, inConsensusOrder } from "./activity.ts";
+import { ActorAccounts } from "./actor-accounts.ts";
 import type { Backend } from "./backend.ts";
-import { type Connection, catchUp, connect } from "./connection.ts";
+import { catchUp, connect, type Marker } from "./connection.ts";
 import { requireFunds } from "./dry-signer.ts";
-import { Mirror } from "./mirror.ts";
+import { readFunding } from "./funding.ts";
 import { mirrorTool } from "./mirror-tool.ts";
-import { accountLink, networkOf } from "./network.ts";
+import { networkOf } from "./network.ts";
 import { requireCredentials } from "./operator.ts";
-import { createSigner, reuseSigner, type Signer, topUp } from "./signer.ts";
-import { saveSigner } from "./signer-file.ts";
-import { sweepSigner } from "./sweep.ts";
-import { HBAR_DECIMALS, hbar, toUnits } from "./units.ts";
 import { verifyAll } from "./verifier.ts";
 
 /** Testnet or a local Hedera network, where the operator funds the actors and the mirror node says what they did. */
 export async function openHedera(session: Session, config: ChainConfig): Promise<Backend> {
-  const { supervisor, emit, stateDir } = session;
   const network = networkOf(config, session.env);
-  const funding = toUnits(config.fundingHbar ?? 10, HBAR_DECIMALS);
-  const tell = (message: string, links: Link[] = []): void => emit({ type: "chain.activity", message, links });
-
   const connection = await connect(network, requireCredentials(config.operator, session.env), session.signal);
-  supervisor.addSecret(connection.consensus.operator.key.privateKey);
-  let signer: Signer;
+  const { consensus, mirror } = connection;
+  session.supervisor.addSecret(consensus.operator.key.privateKey);
+
+  let accounts: ActorAccounts | undefined;
+  const close = async (): Promise<void> => {
+    await accounts?.release({ sweep: config.sweepBack });
+    consensus.close();
+  };
   try {
-    const reused = await reuseSigner(connection, stateDir);
-    signer = reused ?? (await createSigner(connection, stateDir, funding));
-    const who = `the signer ${signer.accountId} (${signer.evmAddress}) on ${network.name}`;
-    tell(reused ? `Reusing ${who}.` : `Created ${who} with ${hbar(funding)}.`, [
-      accountLink(network, signer.accountId),
-    ]);
+    accounts = new ActorAccounts(session, connection, await readFunding(config, mirror));
+    await accounts.open();
   } catch (error) {
-    connection.consensus.close();
+    await close();
     throw error;
   }
-  supervisor.addSecret(signer.key.privateKey);
+  const actors = accounts;
+  const signer = await actors.get(SIGNER);
 
-  const { accountId, evmAddress } = signer;
-  const accounts = new Map([[SIGNER, signer]]);
-  let current: Activity | undefined;
-  const activity = (): Activity => {
-    if (!current) throw new Error("The mirror node was asked about an attempt before one began.");
-    return current;
+  let attempt: { start: Marker; activities: Map<string, Activity> } | undefined;
+  /** By the actor's name, those that joined during the attempt included. */
+  const activities = (): Map<string, Activity> => {
+    if (!attempt) throw new Error("The mirror node was asked about an attempt before one began.");
+    for (const [name, { accountId, evmAddress }] of actors.inUse) {
+      if (!attempt.activities.has(name))
+        attempt.activities.set(name, new Activity(mirror, { accountId, evmAddress }, attempt.start));
+    }
+    return attempt.activities;
   };
 
   return {
-    accounts,
+    accounts: actors.inUse,
     rpcUrl: network.rpcUrl,
     env: {},
-    tools: { mirror_get: mirrorTool(connection.mirror, accountId) },
+    tools: { mirror_get: mirrorTool(mirror, signer.accountId) },
     async begin() {
-      const { marker, added } = await topUp(connection, signer, funding);
-      if (added > 0n) tell(`Topped up the signer ${accountId} with ${hbar(added)}.`);
-      current = new Activity(connection.mirror, { accountId, evmAddress }, marker);
+      attempt = { start: await actors.topUpAll(), activities: new Map() };
     },
-    async account(actor) {
-      const account = accounts.get(actor);
-      if (!account) throw new Error(`There is no actor named ${actor}.`);
-      return account;
-    },
+    account: (actor) => actors.get(actor),
     async verify(assertions, since) {
-      const evidence = await verifyAll(connection, activity(), assertions, since);
-      if (evidence.some(({ holds }) => !holds)) await requireFunds(connection, activity(), funding);
+      for (const { as = SIGNER } of assertions) await actors.get(as);
+      const evidence = await verifyAll(connection, activities(), assertions, since);
+      if (evidence.some(({ holds }) => !holds))
+        await requireFunds(connection, activities().get(SIGNER) as Activity, actors.funding.allowanceOf(SIGNER).wanted);
       return evidence;
     },
     async transactions() {
-      await catchUp(connection, accountId);
-      return activity().since(0);
+      await catchUp(connection, signer.accountId);
+      const actions = (await Promise.all([...activities().values()].map((activity) => activity.since(0)))).flat();
+      // A transfer that one actor signed and another paid for belongs to both.
+      return inConsensusOrder(new Map(actions.map((action) => [action.record.consensus_timestamp, action])).values());
     },
     fault: async () => undefined,
-    // A mirror with no signal: an interrupted run needs its sweep most.
-    close: () => release(session, { ...connection, mirror: new Mirror(network) }, signer, config.sweepBack),
+    close,
   };
-}
-
-async function release({ emit }: Session, connection: Connection, signer: Signer, sweep: boolean): Promise<void> {
-  const later = "Its key is saved: the next run will reuse it, and `hedera-harness sweep` returns its funds.";
-  try {
-    if (sweep) return emit({ type: "chain.activity", ...(await sweepSigner(connection, signer)) });
-    emit({ type: "chain.activity", message: `Kept the signer ${signer.accountId}. ${later}`, links: [] });
-  } catch (error) {
-    const message = `The signer ${signer.accountId} was not swept. ${faultOf(error).cause} ${later}`;
-    emit({ type: "notice", kind: "warning", message });
-  } finally {
-    connection.consensus.close();
-  }
-  // If this cannot be written, the earlier file stands and its hold ends with this process.
-  await saveSigner(signer, { held: false }).catch(() => undefined);
 }

@@ -9,6 +9,10 @@ export interface AccountRecord {
   balance: { balance: bigint | null } | null;
 }
 
+export interface ExchangeRateRecord {
+  current_rate?: { cent_equivalent: bigint; hbar_equivalent: bigint };
+}
+
 export interface Transfer {
   account: string;
   amount: bigint;

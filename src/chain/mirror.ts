@@ -8,6 +8,7 @@ import type { Network } from "./network.ts";
 const PAGE_SIZE = 100;
 const MOST_PAGES = 100;
 const MOST_REQUEST_MS = 20_000;
+const SHORT_TIMEOUT_MS = 5000;
 
 /** A mirror node's REST API. Paths start after `/api/v1`. An outage is thrown as a `FaultError`. */
 export class Mirror {
@@ -15,6 +16,11 @@ export class Mirror {
     readonly network: Network,
     readonly signal?: AbortSignal,
   ) {}
+
+  /** For when an outage is not worth waiting out. */
+  withShortTimeout(): Mirror {
+    return new Mirror({ ...this.network, timeoutMs: Math.min(this.network.timeoutMs, SHORT_TIMEOUT_MS) }, this.signal);
+  }
 
   /** Any JSON answer that is not worth asking again for, 400 and 404 included. */
   async request(path: string): Promise<{ status: number; body: unknown }> {

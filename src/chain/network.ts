@@ -58,5 +58,5 @@ export function transactionLink({ name, mirrorApi }: Network, id: string): Link 
 
 export function fundingAdvice({ name }: Network, accountId: string): string {
   const where = name === "testnet" ? " at https://portal.hedera.com/faucet" : "";
-  return `Fund ${accountId}${where}, lower chainValidation.fundingHbar, or recover earlier runs' funds with: hedera-harness sweep`;
+  return `Fund ${accountId}${where}, set a lower chainValidation.fundingHbar, or recover earlier runs' funds with: hedera-harness sweep`;
 }

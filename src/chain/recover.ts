@@ -3,7 +3,7 @@ import { catchUp, connect } from "./connection.ts";
 import type { Network } from "./network.ts";
 import type { Credentials } from "./operator.ts";
 import { findAccount } from "./signer.ts";
-import type { SavedSigner } from "./signer-file.ts";
+import { type SavedSigner, savedLabel } from "./signer-file.ts";
 import { type Swept, sweepSigner } from "./sweep.ts";
 
 /** Sweeps signers that no process is using, one by one. A failure keeps that key and does not stop the rest. */
@@ -16,21 +16,21 @@ export async function* recoverSigners(
   try {
     await catchUp(connection, network.nodeAccountId);
     for (const saved of signers) {
-      const name = saved.accountId ?? saved.evmAddress;
+      const who = savedLabel(saved);
       try {
         const signer = await findAccount(connection, saved);
         if (signer === "gone")
-          yield { message: `The signer ${name} has no account on ${network.name}. Removed its key.`, links: [] };
+          yield { message: `Removed the key of ${who}, which has no account on ${network.name}.`, links: [] };
         else if (signer === "pending")
           yield {
-            message: `The signer ${name} was not funded. Its key is kept for ten minutes, in case the funding is still on its way.`,
+            message: `Found no funds for ${who}. Its key is kept for ten minutes, in case they are still on their way.`,
             links: [],
           };
         else yield await sweepSigner(connection, signer);
       } catch (error) {
         const { cause, remedy } = faultOf(error);
         yield {
-          message: `The signer ${name} was not swept, and its key is kept. ${cause} ${remedy}`,
+          message: `Could not sweep ${who}, and its key is kept. ${cause} ${remedy}`,
           links: [],
           failed: true,
         };

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import { ifMissing, readText, writeState } from "../core/files.ts";
 import { processIdentity } from "../process/identity.ts";
+import { SIGNER } from "../recipe/schema/chain.ts";
+import { actorLabel } from "./assertions/observation.ts";
 import { evmAddressOf } from "./evm.ts";
 import { type KeyPair, parsePrivateKey } from "./keys.ts";
 
@@ -11,6 +13,7 @@ const signerFile = z.object({
   version: z.literal(1).optional(),
   network: z.string(),
   privateKeyHex: z.string(),
+  actor: z.string().default(SIGNER),
   /** Absent until the account's creation has been confirmed. */
   accountId: z
     .string()
@@ -21,9 +24,11 @@ const signerFile = z.object({
   holder: z.object({ pid: z.number(), identity: z.string() }).optional(),
 });
 
+/** The key of an actor's account. */
 export interface SavedSigner {
   path: string;
   network: string;
+  actor: string;
   key: KeyPair;
   evmAddress: string;
   accountId?: string;
@@ -39,10 +44,15 @@ export interface SavedSigners {
 
 const folderOf = (stateDir: string): string => join(stateDir, "chain-signers");
 
-export function newSigner(stateDir: string, network: string, key: KeyPair): SavedSigner {
+export function newSigner(stateDir: string, network: string, actor: string, key: KeyPair): SavedSigner {
   const evmAddress = evmAddressOf(key);
   const path = join(folderOf(stateDir), `${evmAddress}.json`);
-  return { path, network, key, evmAddress, createdAt: new Date().toISOString() };
+  return { path, network, actor, key, evmAddress, createdAt: new Date().toISOString() };
+}
+
+/** Names it by its address while its id is unknown. */
+export function savedLabel({ actor, evmAddress, accountId = evmAddress }: SavedSigner): string {
+  return actorLabel(actor, { accountId, evmAddress });
 }
 
 /** While it is `held`, no other command reuses or sweeps the signer, unless this process has died. */
@@ -75,9 +85,17 @@ export async function readSigners(paths: string[]): Promise<SavedSigners> {
       found.unreadable.push(path);
       continue;
     }
-    const { network, accountId, createdAt, holder } = file;
+    const { network, actor, accountId, createdAt, holder } = file;
     const held = holder && (await processIdentity(holder.pid)) === holder.identity;
-    found[held ? "inUse" : "idle"].push({ path, network, key, evmAddress: evmAddressOf(key), accountId, createdAt });
+    found[held ? "inUse" : "idle"].push({
+      path,
+      network,
+      actor,
+      key,
+      evmAddress: evmAddressOf(key),
+      accountId,
+      createdAt,
+    });
   }
   return found;
 }

@@ -1,8 +1,8 @@
 import { rm } from "node:fs/promises";
 import { FaultError } from "../core/errors.ts";
-import { balanceOf, type Connection, catchUp, type Marker } from "./connection.ts";
-import { generateKey } from "./keys.ts";
-import { newSigner, readSigners, type SavedSigner, saveSigner, signerPaths } from "./signer-file.ts";
+import { SIGNER } from "../recipe/schema/chain.ts";
+import { type Connection, catchUp } from "./connection.ts";
+import { readSigners, type SavedSigner, saveSigner, signerPaths } from "./signer-file.ts";
 
 export type Signer = SavedSigner & { accountId: string };
 
@@ -23,46 +23,33 @@ export async function findAccount({ mirror }: Connection, saved: SavedSigner): P
   return "gone";
 }
 
-/** The signer that a crash or `sweepBack: false` left, if it still exists. */
-export async function reuseSigner(connection: Connection, stateDir: string): Promise<Signer | undefined> {
+/** Takes over the accounts that a crash or `sweepBack: false` left and that still exist: one for each actor. */
+export async function claimSigners(connection: Connection, stateDir: string): Promise<Map<string, Signer>> {
   const { name, nodeAccountId } = connection.mirror.network;
   const candidates = (await readSigners(await signerPaths(stateDir))).idle.filter(({ network }) => network === name);
   if (candidates.length > 0) await catchUp(connection, nodeAccountId);
+  const signers = new Map<string, Signer>();
   for (const saved of candidates) {
+    if (signers.has(saved.actor)) continue;
     const signer = await findAccount(connection, saved);
-    if (typeof signer === "string") continue;
-    await saveSigner(signer, { held: true });
-    return signer;
+    if (typeof signer !== "string") signers.set(saved.actor, signer);
   }
-  return undefined;
+  for (const signer of signers.values()) await saveSigner(signer, { held: true });
+  return signers;
 }
 
 /** The key is on disk before any HBAR moves, and stays there unless the network says that none did. */
-export async function createSigner({ consensus }: Connection, stateDir: string, tinybars: bigint): Promise<Signer> {
-  const saved = newSigner(stateDir, consensus.network.name, generateKey());
+export async function createSigner({ consensus }: Connection, saved: SavedSigner, tinybars: bigint): Promise<Signer> {
   await saveSigner(saved, { held: true });
   const receipt = await consensus.createAccount(saved.key, tinybars).catch(async (error: unknown) => {
     await saveSigner(saved, { held: false });
     if (!(error instanceof FaultError)) throw error;
-    const remedy = `${error.fault.remedy} If the signer was funded after all, that run or \`hedera-harness sweep\` will find it.`;
+    const remedy = `${error.fault.remedy} If the account was funded after all, that run or \`hedera-harness sweep\` will find it.`;
     throw new FaultError({ ...error.fault, remedy });
   });
   if (receipt.status !== "SUCCESS") await rm(saved.path, { force: true });
-  consensus.require(receipt, "create the test signer");
+  consensus.require(receipt, `create ${saved.actor === SIGNER ? "the test signer" : `an account for ${saved.actor}`}`);
   const signer = { ...saved, accountId: receipt.accountId as string };
   await saveSigner(signer, { held: true });
   return signer;
-}
-
-/** Brings the balance up to `target`. Whatever reaches consensus after the marker is new. */
-export async function topUp(
-  connection: Connection,
-  signer: Signer,
-  target: bigint,
-): Promise<{ marker: Marker; added: bigint }> {
-  // Balances come from the mirror, which may not yet show what the last attempt spent.
-  const marker = await catchUp(connection, signer.accountId);
-  const shortfall = target - (await balanceOf(connection, signer.accountId));
-  if (shortfall <= 0n) return { marker, added: 0n };
-  return { marker: await catchUp(connection, signer.accountId, shortfall), added: shortfall };
 }

@@ -1,5 +1,6 @@
 import { rm } from "node:fs/promises";
 import type { Link } from "../core/events.ts";
+import { actorLabel } from "./assertions/observation.ts";
 import { balanceOf, type Connection, catchUp } from "./connection.ts";
 import { accountLink, transactionLink } from "./network.ts";
 import type { Signer } from "./signer.ts";
@@ -24,6 +25,7 @@ async function returnFunds(connection: Connection, signer: Signer): Promise<Swep
   const { consensus } = connection;
   const { network, operator } = consensus;
   const { accountId } = signer;
+  const who = actorLabel(signer.actor, signer);
 
   // Tried first because it usually works, and needs no mirror node.
   let deletion = await consensus.deleteAccount(signer);
@@ -31,20 +33,20 @@ async function returnFunds(connection: Connection, signer: Signer): Promise<Swep
     deletion = await consensus.deleteAccount(signer);
   }
   if (deletion.status === "ACCOUNT_DELETED")
-    return { message: `The signer ${accountId} was already deleted.`, links: [] };
+    return { message: `The account of ${who} was already deleted.`, links: [] };
   if (!HOLDS_TOKENS.includes(deletion.status)) {
-    consensus.require(deletion, `delete the signer ${accountId}`);
-    const message = `Swept the signer ${accountId}: the account is deleted and its HBAR is back with ${operator.accountId}.`;
+    consensus.require(deletion, `delete ${who}`);
+    const message = `Swept ${who}: the account is deleted and its HBAR is back with ${operator.accountId}.`;
     return { message, links: [transactionLink(network, deletion.transactionId)] };
   }
 
   await catchUp(connection, accountId);
   const balance = await balanceOf(connection, accountId);
   const refund = await consensus.transfer(signer, operator.accountId, balance);
-  consensus.require(refund, `return the HBAR of the signer ${accountId}`);
+  consensus.require(refund, `return the HBAR of ${who}`);
   const why = deletion.status === "ACCOUNT_IS_TREASURY" ? "is a token's treasury" : "holds frozen or paused tokens";
   return {
-    message: `Swept the signer ${accountId}: ${hbar(balance)} is back with ${operator.accountId}. The account ${why}, so it is left behind.`,
+    message: `Swept ${who}: ${hbar(balance)} is back with ${operator.accountId}. The account ${why}, so it is left behind.`,
     links: [transactionLink(network, refund.transactionId), accountLink(network, accountId)],
   };
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ChainEvidence } from "../core/chain-access.ts";
 import { type MirrorAssertion, SIGNER } from "../recipe/schema/chain.ts";
-import type { Activity } from "./activity.ts";
+import type { Action, Activity } from "./activity.ts";
 import { checkSignatures } from "./assertions/abi.ts";
 import { judge } from "./assertions/judge.ts";
 import type { RecordSource } from "./assertions/observation.ts";
@@ -24,20 +24,30 @@ function mirrorSource(mirror: Mirror): RecordSource {
   };
 }
 
-/** Judges assertions on what the signer did after `since`. None fails until the mirror is known to be up to date. */
+/**
+ * Judges each assertion on what its actor did after `since`. None fails until the mirror is known to be up to date.
+ * `activities` is by name, and holds every actor that the assertions are about.
+ */
 export async function verifyAll(
   connection: Connection,
-  activity: Activity,
+  activities: ReadonlyMap<string, Activity>,
   assertions: MirrorAssertion[],
   since: number,
 ): Promise<ChainEvidence[]> {
   const { mirror } = connection;
-  const { signer } = activity;
+  const activityOf = (name: string): Activity => activities.get(name) as Activity;
+  const signer = activityOf(SIGNER).actor;
+  const actors = new Map([...activities].map(([name, { actor }]) => [name, actor]));
   const look = async (): Promise<ChainEvidence[]> => {
-    const [actor, actors] = [{ ...signer, name: SIGNER }, new Map([[SIGNER, signer]])];
-    const scope = { source: mirrorSource(mirror), actor, actors, actions: await activity.since(since) };
+    const actionsByName = new Map<string, Action[]>();
     const evidence: ChainEvidence[] = [];
-    for (const assertion of assertions) evidence.push(await judge(assertion, scope));
+    for (const assertion of assertions) {
+      const name = assertion.as ?? SIGNER;
+      const actions = actionsByName.get(name) ?? (await activityOf(name).since(since));
+      actionsByName.set(name, actions);
+      const actor = { ...activityOf(name).actor, name };
+      evidence.push(await judge(assertion, { source: mirrorSource(mirror), actor, actors, actions }));
+    }
     return evidence;
   };
 

@@ -1,6 +1,7 @@
 import { Interface } from "ethers";
 import { expect, test } from "vitest";
-import { mirrorAssertion } from "../../src/recipe/schema/chain.ts";
+import { mirrorCheck } from "../../src/chain/mirror-check.ts";
+import { chainValidation, mirrorAssertion } from "../../src/recipe/schema/chain.ts";
 import { FEE, HBAR, Refused } from "../rig/hedera/ledger.ts";
 import { startHedera } from "../rig/hedera.ts";
 import { openOn } from "./open-chain.ts";
@@ -8,7 +9,7 @@ import { openOn } from "./open-chain.ts";
 async function inAttempt(options) {
   const hedera = await startHedera();
   const chain = await openOn(hedera, options);
-  await chain.beginAttempt();
+  await chain.begin();
   const summaryIf = (holds) => async (assertion) => {
     const evidence = await chain.verify(assertion);
     expect(evidence, JSON.stringify(assertion)).toMatchObject({ holds });
@@ -18,7 +19,7 @@ async function inAttempt(options) {
 }
 
 test("only the signer's own successful transactions of this attempt count", async () => {
-  const { ledger, addAccount, signer, act, beginAttempt, passes, fails } = await inAttempt();
+  const { ledger, addAccount, signer, act, begin, passes, fails } = await inAttempt();
   const stranger = addAccount().id;
   const pay = (from, to) => (record) => {
     ledger.moveHbar(record, from, -HBAR);
@@ -27,7 +28,7 @@ test("only the signer's own successful transactions of this attempt count", asyn
   act("CRYPTOTRANSFER", pay(signer, stranger));
   await passes({ transaction: "TransferTransaction" });
 
-  await beginAttempt();
+  await begin();
   act("CRYPTOTRANSFER", pay(stranger, signer), { payer: stranger });
   expect(await fails({ transaction: "any" })).toContain("made no transaction");
 
@@ -46,12 +47,12 @@ test("only the signer's own successful transactions of this attempt count", asyn
 test.each([-90_000, 90_000])("a journey sees only what followed it, with consensus %d ms off", async (skewMs) => {
   const hedera = await startHedera();
   hedera.ledger.skewMs = skewMs;
-  const { access, act, beginAttempt } = await openOn(hedera);
-  await beginAttempt();
+  const { verify, act, begin } = await openOn(hedera);
+  await begin();
   const firstJourney = Date.now();
   act("TOKENASSOCIATE");
-  expect(await access.verify({ transaction: { type: "ANY" } }, firstJourney)).toMatchObject({ holds: true });
-  expect(await access.verify({ transaction: { type: "ANY" } }, Date.now())).toMatchObject({ holds: false });
+  expect(await verify({ transaction: "any" }, firstJourney)).toMatchObject({ holds: true });
+  expect(await verify({ transaction: "any" }, Date.now())).toMatchObject({ holds: false });
 });
 
 test("a topic message is joined from its chunks, across pages and among other messages", async () => {
@@ -120,7 +121,7 @@ test("a balance change leaves out fees, and is not judged on the part that the m
 });
 
 test("contract calls through a relay are judged by their result, events, children and revert reason", async () => {
-  const { ledger, addAccount, signer, access, act, passes, fails } = await inAttempt();
+  const { ledger, addAccount, signer, evmAddress, act, passes, fails } = await inAttempt();
   const relay = addAccount().id;
   const vote = "vote(uint256 choice) returns (uint256)";
   const event = "Voted(address indexed voter, string indexed poll, uint256 choice)";
@@ -145,7 +146,7 @@ test("contract calls through a relay are judged by their result, events, childre
   const token = ledger.genesis(
     () => act("TOKENCREATION", (record) => ledger.createToken(record, { treasury: relay }), { payer: relay }).entity,
   );
-  const logs = [abi.encodeEventLog("Voted", [access.signer.evmAddress, "moon", 2])];
+  const logs = [abi.encodeEventLog("Voted", [evmAddress, "moon", 2])];
   call({ input, logs, output: abi.encodeFunctionResult("vote", [2n ** 70n]) }, (record) => {
     record.children.push({ name: "TOKENMINT", tokenTransfers: [{ token_id: token, account: relay, amount: 5n }] });
     ledger.moveHbar(record, signer, -HBAR - FEE);
@@ -175,8 +176,15 @@ test("contract calls through a relay are judged by their result, events, childre
 
 test("an assertion with `from` is reported as skipped until its step", async () => {
   const assertions = [{ name: "minted", from: "./prds/02.md", tokenMinted: {} }];
-  const { mirrorCheck } = await inAttempt({ config: { assertions } });
-  const outcomeAfter = (...ids) => mirrorCheck(ids.map((id) => ({ id }))).run();
+  const config = chainValidation.parse({ network: "local", assertions });
+  const verify = async (due) => due.map(() => ({ holds: false, summary: "", links: [] }));
+  const outcomeAfter = (...ids) =>
+    mirrorCheck(
+      config.assertions,
+      ids.map((id) => ({ id })),
+      verify,
+      () => {},
+    ).run();
   expect(await outcomeAfter("prds/01.md")).toEqual({ kind: "pass", skipped: expect.stringContaining("prds/02.md") });
   expect(await outcomeAfter("prds/01.md", "prds/02.md", "prds/03.md")).toMatchObject({
     findings: [{ id: "chain:minted" }],
@@ -202,10 +210,10 @@ test("lag and rate limits are waited out, but a stalled or broken mirror is a fa
 });
 
 test("the evaluator's tool decodes messages, keeps large numbers and stays under /api/v1", async () => {
-  const { ledger, mirror, access, act } = await inAttempt();
+  const { ledger, mirror, tools, act } = await inAttempt();
   const rich = ledger.genesis(() => ledger.addAccount({ balance: 2n ** 62n + 1n }));
   act("CONSENSUSSUBMITMESSAGE", (record) => Object.assign(record, { entity: "0.0.77", message: "High water" }));
-  const get = (path) => access.tools.mirror_get.execute({ path });
+  const get = (path) => tools.mirror_get.execute({ path });
 
   expect(await get("/api/v1/topics/0.0.77/messages")).toContain('"message_text":"High water"');
   expect(await get(`${mirror.url}/api/v1/accounts/${rich}`)).toContain(`"balance":${2n ** 62n + 1n}`);

@@ -2,6 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { HBAR } from "../rig/hedera/ledger.ts";
 import { newKey, signerFiles, startHedera } from "../rig/hedera.ts";
 import { createProject, ROOT, tempDir, until } from "../rig/project.ts";
@@ -82,7 +83,7 @@ test("Ctrl-C sweeps the signer, and sweep is refused while the run is active", a
   const run = project.start(["run"]);
   await until(() => existsSync(join(project.outside, "hanging")), "the agent");
   expect(await project.cli(["sweep"])).toMatchObject({ code: 2, stderr: expect.stringContaining("A run is active") });
-  expect(hedera.stranded()).toBe(10);
+  expect(hedera.stranded()).toBe(100);
 
   run.child.kill("SIGINT");
   expect((await run.done).code).toBe(130);
@@ -117,6 +118,9 @@ test("sweep recovers a signer whose id a crash hid, and those of earlier release
   });
   hedera.node.intercept = () => undefined;
   hedera.mirror.lagMs = 300;
+  // As after a run with --network.
+  const recipe = parse(readFileSync(join(project.dir, ".harness/spec.yaml"), "utf8"));
+  project.write({ ".harness/spec.yaml": { ...recipe, chainValidation: hedera.chainValidation({ network: "evm" }) } });
   const { code, output } = await project.cli(["sweep"]);
 
   expect(code, output).toBe(1);
@@ -145,7 +149,7 @@ test("a mirror outage stops the run with no repair, and the next run reuses a si
     void (path.endsWith("/contracts/results") && hedera.ledger.transact({ payer: id, name: "TOKENASSOCIATE" }));
   const again = await project.cli(["run"]);
   expect(again).toMatchObject({ code: 0, output: expect.stringContaining(`Reusing the signer ${id}`) });
-  expect([project.calls().length, hedera.stranded()]).toEqual([1, 10]);
+  expect([project.calls().length, hedera.stranded()]).toEqual([1, 100]);
 
   expect((await project.cli(["sweep"])).code).toBe(0);
   expect([hedera.stranded(), signerFiles(project.dir)]).toEqual([0, []]);

@@ -1,29 +1,31 @@
 import { onTestFinished, vi } from "vitest";
-import { openChain } from "../../src/chain/open.ts";
+import { openHedera } from "../../src/chain/hedera.ts";
 import { chainValidation, mirrorAssertion } from "../../src/recipe/schema/chain.ts";
 import { tempDir } from "../rig/project.ts";
 
-/** Opens the chain in this process, on a loopback network, with only the parts of a session that it uses. */
+/** Opens the Hedera backend in this process, on a loopback network, with only the parts of a session that it uses. */
 export async function openOn(hedera, { config, env, stateDir = tempDir() } = {}) {
-  const events = [];
-  const chain = await openChain({
-    recipe: { chain: chainValidation.parse(hedera.chainValidation(config)) },
+  const [events, secrets] = [[], []];
+  const session = {
     env: { ...hedera.env, HARNESS_CHAIN_GRACE_S: "0.001", ...env },
     stateDir,
-    supervisor: { addSecret() {} },
+    supervisor: { addSecret: (secret) => secrets.push(secret) },
     emit: (event) => events.push(event),
     signal: new AbortController().signal,
-  });
-  const close = vi.fn(chain.close);
+  };
+  const backend = await openHedera(session, chainValidation.parse(hedera.chainValidation(config)));
+  const close = vi.fn(backend.close);
   onTestFinished(() => close.mock.calls.length === 0 && close());
-  const signer = chain.access.signer.accountId;
+  const { accountId: signer, evmAddress } = backend.accounts.get("signer");
   return {
-    ...chain,
+    ...backend,
     close,
     signer,
+    evmAddress,
     stateDir,
+    secrets,
     told: () => events.map(({ message }) => message).join("\n"),
-    verify: (assertion, since = 0) => chain.access.verify(mirrorAssertion.parse(assertion), since),
+    verify: async (assertion, since = 0) => (await backend.verify([mirrorAssertion.parse(assertion)], since))[0],
     /** Puts a transaction on the ledger, as the app would. */
     act: (name, effect, fields) => hedera.ledger.transact({ payer: signer, name, ...fields }, effect),
   };

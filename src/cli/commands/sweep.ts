@@ -1,13 +1,14 @@
 import { resolve } from "node:path";
 import { networkOf } from "../../chain/network.ts";
 import { requireCredentials } from "../../chain/operator.ts";
-import { olderSignerPaths, readSigners, signerPaths } from "../../chain/signer-file.ts";
-import { Refusal } from "../../core/errors.ts";
+import { olderSignerPaths, readSigners, type SavedSigner, savedLabel, signerPaths } from "../../chain/signer-file.ts";
+import { FaultError, Refusal } from "../../core/errors.ts";
 import { EXIT_CODES } from "../../core/events.ts";
 import { plain } from "../../core/plain.ts";
 import { count } from "../../core/text.ts";
 import { findRepo } from "../../git/repo.ts";
 import { loadRecipe } from "../../recipe/load.ts";
+import type { ChainConfig } from "../../recipe/schema/chain.ts";
 import { activeRuns } from "../../state/lock.ts";
 import { stateDirIn } from "../../state/paths.ts";
 
@@ -27,8 +28,7 @@ export default async function sweep(spec: string | undefined, options: { workspa
 
   const paths = [...(await signerPaths(stateDir)), ...(await olderSignerPaths(workspace))];
   const { idle, inUse, unreadable } = await readSigners(paths);
-  for (const signer of inUse)
-    print(`Left the signer ${signer.accountId ?? signer.evmAddress}: another command is using it.`);
+  for (const signer of inUse) print(`Left ${savedLabel(signer)}: another command is using it.`);
   for (const path of unreadable) print(`Left ${path}: it is damaged, or a newer release wrote it.`);
   let exitCode: number = unreadable.length > 0 ? EXIT_CODES.failed : EXIT_CODES.passed;
   if (idle.length === 0) {
@@ -39,21 +39,37 @@ export default async function sweep(spec: string | undefined, options: { workspa
   const { chain } = (await loadRecipe({ path: spec && resolve(spec), workspace, missingFiles: "ignore" })).recipe;
   if (!chain) {
     throw new Refusal(
-      `Found ${count(idle.length, "signer")} to sweep, but the recipe has no chainValidation to name the network and the operator. Turn it on, or name a recipe that has it: hedera-harness sweep <recipe>`,
+      `Found ${count(idle.length, "signer")} to sweep, but the recipe has no chainValidation to name the operator. Turn it on, or name a recipe that has it: hedera-harness sweep <recipe>`,
     );
   }
-  for (const { path, network } of idle.filter((signer) => signer.network !== chain.network)) {
-    print(`Left ${path}: it is for ${network}. Sweep it with a recipe for that network.`);
-    exitCode = EXIT_CODES.failed;
-  }
-  const here = idle.filter((signer) => signer.network === chain.network);
-  if (here.length === 0) return exitCode;
-
-  const credentials = requireCredentials(chain.operator, env);
-  const { recoverSigners } = await import("../../chain/recover.ts");
-  for await (const { message, links, failed } of recoverSigners(networkOf(chain, env), credentials, here)) {
-    print([message, ...links.map(({ url }) => url)].join(" "));
-    if (failed) exitCode = EXIT_CODES.aborted;
+  // `--network` can have sent the run to another network than the recipe's.
+  for (const name of new Set(idle.map(({ network }) => network))) {
+    const signers = idle.filter(({ network }) => network === name);
+    if (name === "testnet" || name === "local") {
+      if (!(await sweepOn({ ...chain, network: name }, signers))) exitCode = EXIT_CODES.aborted;
+    } else {
+      for (const { path } of signers) print(`Left ${path}: it is for ${name}, which this release does not know.`);
+      exitCode = Math.max(exitCode, EXIT_CODES.failed);
+    }
   }
   return exitCode;
+}
+
+/** Says whether all went well. A fault on one network must not keep the funds on another. */
+async function sweepOn(config: ChainConfig, signers: SavedSigner[]): Promise<boolean> {
+  const { env } = process;
+  const credentials = requireCredentials(config.operator, env);
+  const { recoverSigners } = await import("../../chain/recover.ts");
+  let allSwept = true;
+  try {
+    for await (const { message, links, failed } of recoverSigners(networkOf(config, env), credentials, signers)) {
+      print([message, ...links.map(({ url }) => url)].join(" "));
+      if (failed) allSwept = false;
+    }
+  } catch (error) {
+    if (!(error instanceof FaultError)) throw error;
+    print(`Left ${count(signers.length, "signer")} on ${config.network}. ${error.fault.cause} ${error.fault.remedy}`);
+    return false;
+  }
+  return allSwept;
 }

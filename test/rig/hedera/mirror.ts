@@ -28,7 +28,9 @@ function involves({ payer, transfers, tokenTransfers, nftTransfers }, id) {
 }
 
 /** A reply, or `[field, rows]` for a list, or nothing for a 404. */
-function answer({ accounts, tokens, records }, [collection, id, part], query) {
+function answer({ accounts, tokens, records }, [collection, id, part], query, centsPerHbar) {
+  if (id === "exchangerate")
+    return centsPerHbar && { current_rate: { cent_equivalent: centsPerHbar * 30_000, hbar_equivalent: 30_000 } };
   const find = (name) =>
     accounts.get(name) ?? [...accounts.values()].find((one) => one.evmAddress === name && !one.deleted);
   const ordered = (rows) => (query.get("order") === "asc" ? inTime(rows, query) : inTime(rows, query).toReversed());
@@ -74,7 +76,7 @@ function answer({ accounts, tokens, records }, [collection, id, part], query) {
 
 /** `intercept(path)` may return an HTTP status to fail with. `lagMs: Infinity` stops it importing. */
 export async function startMirror(ledger) {
-  const mirror = { lagMs: 0, pageSize: 100, intercept: () => undefined, requests: [] };
+  const mirror = { lagMs: 0, pageSize: 100, centsPerHbar: 12, intercept: () => undefined, requests: [] };
   const server = createServer((request, response) => {
     const send = (status, body) =>
       response.writeHead(status, { "content-type": "application/json" }).end(stringify(body));
@@ -87,7 +89,8 @@ export async function startMirror(ledger) {
     if (unknown) return fail(400, `Unknown query parameter: ${unknown}`);
 
     const { state } = ledger.history.findLast(({ at }) => at === 0 || at <= Date.now() - mirror.lagMs);
-    const found = pathname.startsWith("/api/v1/") && answer(state, pathname.split("/").slice(3), query);
+    const found =
+      pathname.startsWith("/api/v1/") && answer(state, pathname.split("/").slice(3), query, mirror.centsPerHbar);
     if (!Array.isArray(found)) return found ? send(200, found) : fail(404, "Not found");
     // The real cursor is a timestamp or an id. Clients only follow the link, and a full last page has one too.
     const skip = Number(query.get("skip"));
