@@ -15,7 +15,7 @@ export function mirrorTool(mirror: Mirror, signerAccountId: string): Tool<typeof
       "Base64 messages and memos also come decoded. A transaction takes a few seconds to appear.",
     inputSchema,
     async execute({ path }) {
-      const url = new URL(path.replace(/^\/?(api\/v1\/)?/, ""), api).href;
+      const url = new URL(path.replace(/^\/?(api\/v1\/)?|#.*/g, ""), api).href;
       if (!url.startsWith(api)) throw new Error("Give a path under /api/v1/, not another address.");
       const { status, body } = await mirror.request(url.slice(api.length - 1));
       const json = String(stringify(body, withDecodedText));

@@ -4,13 +4,14 @@ import { FaultError, messageOf } from "../core/errors.ts";
 import { oneLine } from "../core/text.ts";
 import type { AccountRecord, TokenRecord, TransactionRecord } from "./mirror-records.ts";
 import type { Network } from "./network.ts";
+import { uncached } from "./uncached.ts";
 
 const PAGE_SIZE = 100;
 const MOST_PAGES = 100;
 const MOST_REQUEST_MS = 20_000;
 const SHORT_TIMEOUT_MS = 5000;
 
-/** A mirror node's REST API. Paths start after `/api/v1`. An outage is thrown as a `FaultError`. */
+/** A mirror node's REST API. Paths start after `/api/v1`. No reply comes from its cache. An outage is thrown as a `FaultError`. */
 export class Mirror {
   constructor(
     readonly network: Network,
@@ -56,7 +57,7 @@ export class Mirror {
   }
 
   account(idOrAddress: string): Promise<AccountRecord | undefined> {
-    return this.get(`/accounts/${idOrAddress}?transactions=false`);
+    return this.get(`/accounts/${idOrAddress}?transactions=false&limit=1`);
   }
 
   token(id: string): Promise<TokenRecord | undefined> {
@@ -87,7 +88,10 @@ export class Mirror {
     const timeout = AbortSignal.timeout(Math.min(this.network.timeoutMs, MOST_REQUEST_MS));
     try {
       const signal = this.signal ? AbortSignal.any([this.signal, timeout]) : timeout;
-      const response = await fetch(this.network.mirrorApi + path, { signal, headers: { accept: "application/json" } });
+      const response = await fetch(this.network.mirrorApi + uncached(path), {
+        signal,
+        headers: { accept: "application/json" },
+      });
       const { status, headers } = response;
       const text = await response.text();
       if (status === 429 || status >= 500) {

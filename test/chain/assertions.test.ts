@@ -174,6 +174,22 @@ test("contract calls through a relay are judged by their result, events, childre
   await fails({ contractCall: { function: "close()" } });
 });
 
+test("the mirror's cache hides neither a call nor a second payment", async () => {
+  const { ledger, addAccount, signer, act, passes, fails } = await inAttempt();
+  const [relay, shop] = [addAccount().id, addAccount().id];
+  const pay = (record) => {
+    record.contract = { id: "0.0.500", sender: signer, input: "0x12345678" };
+    ledger.moveHbar(record, signer, -HBAR - FEE);
+    ledger.moveHbar(record, relay, FEE);
+    ledger.moveHbar(record, shop, HBAR);
+  };
+  await fails({ contractCall: {} });
+  act("ETHEREUMTRANSACTION", pay, { payer: relay });
+  await passes({ contractCall: {} });
+  act("ETHEREUMTRANSACTION", pay, { payer: relay });
+  expect(await fails({ balanceChange: { by: -1 } })).toContain("-2 HBAR");
+});
+
 test("an assertion with `from` is reported as skipped until its step", async () => {
   const assertions = [{ name: "minted", from: "./prds/02.md", tokenMinted: {} }];
   const config = chainValidation.parse({ network: "local", assertions });
@@ -209,7 +225,7 @@ test("lag and rate limits are waited out, but a stalled or broken mirror is a fa
   });
 });
 
-test("the evaluator's tool decodes messages, keeps large numbers and stays under /api/v1", async () => {
+test("the evaluator's tool decodes messages, is never served from the cache, keeps large numbers and stays under /api/v1", async () => {
   const { ledger, mirror, tools, act } = await inAttempt();
   const rich = ledger.genesis(() => ledger.addAccount({ balance: 2n ** 62n + 1n }));
   act("CONSENSUSSUBMITMESSAGE", (record) => Object.assign(record, { entity: "0.0.77", message: "High water" }));
@@ -217,6 +233,8 @@ test("the evaluator's tool decodes messages, keeps large numbers and stays under
 
   expect(await get("/api/v1/topics/0.0.77/messages")).toContain('"message_text":"High water"');
   expect(await get(`${mirror.url}/api/v1/accounts/${rich}`)).toContain(`"balance":${2n ** 62n + 1n}`);
+  ledger.genesis(() => Object.assign(ledger.account(rich), { balance: 7n }));
+  expect(await get(`/api/v1/accounts/${rich}`)).toContain('"balance":7');
   expect(await get("tokens/0.0.9")).toContain("HTTP 404");
   await expect(get("/api/v1/../../admin")).rejects.toThrow("under /api/v1/");
 });

@@ -1,4 +1,4 @@
-// A mirror node's REST API over the ledger. Like the real one, it lags, pages, and refuses parameters it does not know.
+// A mirror node's REST API over the ledger. Like the real one, it lags, caches, pages and refuses unknown parameters.
 import { createServer } from "node:http";
 import { stringify } from "lossless-json";
 import {
@@ -10,7 +10,18 @@ import {
   transactionShape,
 } from "./mirror-shapes.ts";
 
-const PARAMETERS = ["limit", "order", "timestamp", "account.id", "token.id", "from", "transactions", "skip"];
+const PAGED = ["limit", "order", "skip"];
+/** The path, the seconds for which the real mirror keeps a successful reply, and the parameters that it takes. */
+const ENDPOINTS = [
+  [/^accounts\/[^/]+$/, 2, ["limit", "order", "timestamp", "transactions"]],
+  [/^accounts\/.+\/(tokens|nfts)$/, 1, [...PAGED, "token.id"]],
+  [/^contracts\/results$/, 10, [...PAGED, "timestamp", "from"]],
+  [/^(contracts\/results|transactions)\/.+$/, 600, []],
+  [/^network\/exchangerate$/, 60, []],
+  [/^tokens\/[^/]+$/, 5, []],
+  [/^topics\/.+\/messages$/, 1, [...PAGED, "timestamp"]],
+  [/^transactions$/, 2, [...PAGED, "timestamp", "account.id"]],
+];
 const COMPARISONS = { eq: (a, b) => a === b, gt: (a, b) => a > b, gte: (a, b) => a >= b, lte: (a, b) => a <= b };
 
 function inTime(records, query) {
@@ -77,27 +88,36 @@ function answer({ accounts, tokens, records }, [collection, id, part], query, ce
 /** `intercept(path)` may return an HTTP status to fail with. `lagMs: Infinity` stops it importing. */
 export async function startMirror(ledger) {
   const mirror = { lagMs: 0, pageSize: 100, centsPerHbar: 12, intercept: () => undefined, requests: [] };
+  /** By the URL exactly as it was sent. */
+  const cache = new Map();
   const server = createServer((request, response) => {
-    const send = (status, body) =>
-      response.writeHead(status, { "content-type": "application/json" }).end(stringify(body));
-    const fail = (status, message) => send(status, { _status: { messages: [{ message }] } });
     const { pathname, searchParams: query } = new URL(request.url, "http://localhost");
+    const [, seconds, parameters] = ENDPOINTS.find(([path]) => path.test(pathname.replace("/api/v1/", ""))) ?? [];
+    const write = (status, text) => response.writeHead(status, { "content-type": "application/json" }).end(text);
+    const fail = (status, message) => write(status, stringify({ _status: { messages: [{ message }] } }));
+    const send = (body) => {
+      cache.set(request.url, { text: stringify(body), expiresAt: Date.now() + seconds * 1000 });
+      write(200, cache.get(request.url).text);
+    };
     mirror.requests.push(request.url);
     const outage = mirror.intercept(pathname);
     if (outage) return fail(outage, "Unavailable");
-    const unknown = [...query.keys()].find((name) => !PARAMETERS.includes(name));
+    if (cache.get(request.url)?.expiresAt > Date.now()) return write(200, cache.get(request.url).text);
+    if (!parameters) return fail(404, "Not found");
+    const unknown = [...query.keys()].find((name) => !parameters.includes(name));
     if (unknown) return fail(400, `Unknown query parameter: ${unknown}`);
+    const limits = query.getAll("limit").map(Number);
+    if (!limits.every((limit) => limit >= 1 && limit <= 100)) return fail(400, "Invalid parameter: limit");
 
     const { state } = ledger.history.findLast(({ at }) => at === 0 || at <= Date.now() - mirror.lagMs);
-    const found =
-      pathname.startsWith("/api/v1/") && answer(state, pathname.split("/").slice(3), query, mirror.centsPerHbar);
-    if (!Array.isArray(found)) return found ? send(200, found) : fail(404, "Not found");
+    const found = answer(state, pathname.split("/").slice(3), query, mirror.centsPerHbar);
+    if (!Array.isArray(found)) return found ? send(found) : fail(404, "Not found");
     // The real cursor is a timestamp or an id. Clients only follow the link, and a full last page has one too.
     const skip = Number(query.get("skip"));
-    const size = Math.min(Number(query.get("limit") ?? 25), mirror.pageSize);
+    const size = Math.min(limits.at(-1) ?? 25, mirror.pageSize);
     const rows = found[1].slice(skip, skip + size);
     query.set("skip", String(skip + size));
-    send(200, { [found[0]]: rows, links: { next: rows.length === size ? `${pathname}?${query}` : null } });
+    send({ [found[0]]: rows, links: { next: rows.length === size ? `${pathname}?${query}` : null } });
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   const close = () => server.close().closeAllConnections();
