@@ -1,3 +1,5 @@
+// Must be loaded before the SDK.
+import "./protobuf-long.ts";
 import {
   AccountCreateTransaction,
   AccountDeleteTransaction,

@@ -43,7 +43,7 @@ test("mainnet, and a key in place of its variable's name, are refused", async ()
   expect(output).not.toContain(hedera.operator.secret);
 });
 
-test("validate --chain works from the package's own files alone, and plain validate needs no SDK", async () => {
+test("validate --chain works from the package's own files alone and prints only JSON, and plain validate needs no SDK", async () => {
   const hedera = await startHedera();
   const project = projectOn(hedera, {
     chain: {
@@ -62,9 +62,13 @@ test("validate --chain works from the package's own files alone, and plain valid
       reject: false,
     });
 
-  const onChain = await validate("--chain");
+  const onChain = await validate("--chain", "--json");
   expect([onChain.exitCode, onChain.stderr]).toEqual([1, ""]);
-  expect(onChain.stdout).toMatch(/"minted" failed.*made no transaction/);
+  // With no packages beside it, the SDK cannot find an optional one, which must not make it print.
+  const events = onChain.stdout.split("\n").map((line) => JSON.parse(line));
+  expect(events.at(-1).open).toMatchObject([
+    { message: expect.stringMatching(/"minted" failed.*made no transaction/) },
+  ]);
   expect(readFileSync(join(project.outside, "deployed"), "utf8").trim()).toBe(hedera.signers()[0].id);
   expect([hedera.signers()[0].deleted, hedera.stranded()]).toEqual([true, 0]);
 
