@@ -108,11 +108,12 @@ export class Consensus {
   }
 
   async #submit(transaction: Transaction, key: KeyPair): Promise<Receipt> {
+    let transactionId = "";
     try {
       // Signing pins the transaction's id, so no retry can make it happen twice.
       await transaction.freezeWith(this.#client).sign(sdkKey(key));
       const id = transaction.transactionId as TransactionId;
-      const transactionId = mirrorId(id);
+      transactionId = mirrorId(id);
       const refusal = await transaction.execute(this.#client).then(() => undefined, precheckStatus);
       // A duplicate means that an earlier try arrived and only its answer was lost.
       if (refusal && refusal !== Status.DuplicateTransaction) return { status: String(refusal), transactionId };
@@ -122,6 +123,9 @@ export class Consensus {
         .execute(this.#client);
       return { status: String(receipt.status), transactionId, accountId: receipt.accountId?.toString() };
     } catch (error) {
+      // The SDK throws on a status that is newer than itself, which is a definite refusal all the same.
+      const code = /does not handle code: (\d+)/.exec(messageOf(error))?.[1];
+      if (code) return { status: `status ${code}`, transactionId };
       const { name, nodeAddress } = this.network;
       throw new FaultError({
         cause: `The consensus node ${nodeAddress ? `at ${nodeAddress}` : `of ${name}`} stayed BUSY or could not be reached.`,

@@ -7,7 +7,12 @@ import type { Signer } from "./signer.ts";
 import { hbar } from "./units.ts";
 
 const MOST_NFTS_PER_REJECTION = 10;
-const HOLDS_TOKENS = ["ACCOUNT_IS_TREASURY", "TRANSACTION_REQUIRES_ZERO_TOKEN_BALANCES", "ACCOUNT_STILL_OWNS_NFTS"];
+const GONE = ["SUCCESS", "ACCOUNT_DELETED"];
+/** The usual refusals in plain words. */
+const REASONS: Record<string, string> = {
+  ACCOUNT_IS_TREASURY: "it is a token's treasury",
+  TRANSACTION_REQUIRES_ZERO_TOKEN_BALANCES: "it holds frozen or paused tokens",
+};
 
 export interface Swept {
   message: string;
@@ -29,24 +34,24 @@ async function returnFunds(connection: Connection, signer: Signer): Promise<Swep
 
   // Tried first because it usually works, and needs no mirror node.
   let deletion = await consensus.deleteAccount(signer);
-  if (HOLDS_TOKENS.includes(deletion.status) && (await rejectTokens(connection, signer))) {
+  if (!GONE.includes(deletion.status) && (await rejectTokens(connection, signer))) {
     deletion = await consensus.deleteAccount(signer);
   }
   if (deletion.status === "ACCOUNT_DELETED")
     return { message: `The account of ${who} was already deleted.`, links: [] };
-  if (!HOLDS_TOKENS.includes(deletion.status)) {
-    consensus.require(deletion, `delete ${who}`);
+  if (deletion.status === "SUCCESS") {
     const message = `Swept ${who}: the account is deleted and its HBAR is back with ${operator.accountId}.`;
     return { message, links: [transactionLink(network, deletion.transactionId)] };
   }
 
+  // Whatever keeps the account from being deleted, its HBAR can still move.
   await catchUp(connection, accountId);
   const balance = await balanceOf(connection, accountId);
   const refund = await consensus.transfer(signer, operator.accountId, balance);
   consensus.require(refund, `return the HBAR of ${who}`);
-  const why = deletion.status === "ACCOUNT_IS_TREASURY" ? "is a token's treasury" : "holds frozen or paused tokens";
+  const why = REASONS[deletion.status] ?? `its deletion was refused with ${deletion.status}`;
   return {
-    message: `Swept ${who}: ${hbar(balance)} is back with ${operator.accountId}. The account ${why}, so it is left behind.`,
+    message: `Swept ${who}: ${hbar(balance)} is back with ${operator.accountId}. The account is left behind, because ${why}.`,
     links: [transactionLink(network, refund.transactionId), accountLink(network, accountId)],
   };
 }

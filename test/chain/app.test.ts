@@ -113,7 +113,7 @@ test("a success toast that lies fails, the repair passes, and neither key is kep
   const [signer] = hedera.signers();
   expect(JSON.parse(project.git("show", "HEAD:deployed.json"))).toEqual({ by: signer.id });
   expect(project.git("status", "--porcelain")).toBe("");
-  expect(run.output).toMatch(/Topped up.*is a token's treasury, so it is left behind/s);
+  expect(run.output).toMatch(/Topped up.*left behind, because it is a token's treasury/s);
   expect([hedera.signers().length, signer.balance, hedera.stranded()]).toEqual([1, 0n, 0]);
 
   const kept = everythingKept(project) + run.output.toLowerCase();

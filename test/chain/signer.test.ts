@@ -100,6 +100,18 @@ test("a paused token blocks the deletion, but neither the other tokens nor the H
   expect(chain.told()).toContain("left behind");
 });
 
+test.each([
+  ["ACCOUNT_HAS_PENDING_AIRDROPS", "AIRDROPS"],
+  ["UNKNOWN_TO_THE_SDK", "status 9999"],
+])("a deletion that is refused with %s still returns the HBAR", async (status, shown) => {
+  const hedera = await startHedera();
+  const { close, told, stateDir } = await openOn(hedera);
+  hedera.node.intercept = (name) => name === "CRYPTODELETE" && status;
+  await close();
+  expect([hedera.stranded(), signerFiles(stateDir)]).toEqual([0, []]);
+  expect(told()).toMatch(new RegExp(`left behind.*${shown}`));
+});
+
 test("a signer is reused after a failed sweep or `sweepBack: false`, but never while in use or once deleted", async () => {
   const hedera = await startHedera();
   const first = await openOn(hedera);
@@ -108,7 +120,7 @@ test("a signer is reused after a failed sweep or `sweepBack: false`, but never w
   expect(meanwhile.signer).not.toBe(first.signer);
   await meanwhile.close();
 
-  hedera.node.intercept = (name) => name === "CRYPTODELETE" && "INSUFFICIENT_TX_FEE";
+  hedera.node.intercept = () => "INSUFFICIENT_TX_FEE";
   await first.close();
   expect(first.told()).toMatch(/Could not sweep.*INSUFFICIENT_TX_FEE.*hedera-harness sweep/);
 

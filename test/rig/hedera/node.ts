@@ -6,7 +6,7 @@ import { proto } from "@hiero-ledger/proto";
 import { computeAddress, keccak256, SigningKey } from "ethers";
 import { FEE, Refused } from "./ledger.ts";
 
-const CODES = proto.ResponseCodeEnum;
+const CODES = { ...proto.ResponseCodeEnum, UNKNOWN_TO_THE_SDK: 9999 };
 const SUBMISSION_PATHS = [
   ...["createAccount", "cryptoTransfer", "cryptoDelete"].map((method) => `CryptoService/${method}`),
   "TokenService/rejectToken",
