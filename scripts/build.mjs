@@ -26,6 +26,16 @@ await build({
   },
   logLevel: "warning",
 });
+// Node's --require takes CommonJS.
+await build({
+  absWorkingDir: root,
+  entryPoints: ["src/chain/local-evm/redirect.ts"],
+  outfile: "dist/redirect.cjs",
+  bundle: true,
+  platform: "node",
+  target: "node18",
+  logLevel: "warning",
+});
 chmodSync(`${root}dist/cli.js`, 0o755);
 
 if (process.argv.includes("--types")) {

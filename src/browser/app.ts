@@ -15,6 +15,8 @@ export interface RunningApp extends Omit<RunningServer, "stop"> {
 /** The app's server, started when first needed. SMOKE and EVALUATE share it. */
 export interface AppHost {
   open(): Promise<RunningApp | BootFailure>;
+  /** The server alone, with no browser. */
+  serve(): Promise<RunningServer | BootFailure>;
   /** The next `open` starts it again. */
   stopServer(): Promise<void>;
 }
@@ -31,7 +33,7 @@ export function createAppHost(
   const isService = (url: URL): boolean =>
     isLoopback(url) && !!session.helpers?.services.some(({ port }) => port === portOf(url));
 
-  async function open(): ReturnType<AppHost["open"]> {
+  async function serve(): ReturnType<AppHost["serve"]> {
     if (!session.recipe.server) {
       const remedy = "Name a smoke file under validators.playwright in the recipe.";
       throw new FaultError({ cause: "The recipe does not say how to start the app.", remedy });
@@ -42,7 +44,11 @@ export function createAppHost(
       (await session.helpers?.start(session)) ??
       startServer(session, app, { env: chain?.serverEnv() ?? {}, onSparePort, signal });
     server ??= start();
-    const [running, chromium] = await Promise.all([server, browser.launch()]);
+    return server;
+  }
+
+  async function open(): ReturnType<AppHost["open"]> {
+    const [running, chromium] = await Promise.all([serve(), browser.launch()]);
     if ("result" in running) return running;
     const localStorage = Object.entries(chain?.signer.localStorage ?? {}).map(([name, value]) => ({ name, value }));
     const seeded = { cookies: [], origins: [{ origin: running.url, localStorage }] };
@@ -75,7 +81,7 @@ export function createAppHost(
     if (running && "stop" in running) await running.stop();
   }
 
-  return { open, stopServer };
+  return { open, serve, stopServer };
 }
 
 /** Lends a page in a fresh context. Whatever goes wrong with it once the browser is gone is the browser's fault. */

@@ -9,9 +9,9 @@ export interface BrowserHost {
   close(): Promise<void>;
 }
 
-export function createBrowserHost({ supervisor }: Pick<Session, "supervisor">): BrowserHost {
+export function createBrowserHost({ supervisor }: Pick<Session, "supervisor">, headless = true): BrowserHost {
   let browser: Promise<Browser> | undefined;
-  const start = (): Promise<Browser> => launchChromium(supervisor.childEnv);
+  const start = (): Promise<Browser> => launchChromium(supervisor.childEnv, headless);
   return {
     launch() {
       browser = browser?.then((current) => (current.isConnected() ? current : start()), start) ?? start();

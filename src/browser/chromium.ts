@@ -24,7 +24,7 @@ function candidates(env: Environment): LaunchOptions[] {
 }
 
 /** Launches the first browser that starts. `env` becomes its whole environment. */
-export async function launchChromium(env: Environment): Promise<Browser> {
+export async function launchChromium(env: Environment, headless = true): Promise<Browser> {
   const { chromium } = await import("playwright-core");
   const failures: string[] = [];
   for (const candidate of candidates(env)) {
@@ -32,6 +32,7 @@ export async function launchChromium(env: Environment): Promise<Browser> {
       return await chromium.launch({
         ...candidate,
         env,
+        headless,
         args: CHROMIUM_FLAGS,
         timeout: 60_000,
         // The harness has its own work to finish on these signals.

@@ -26,6 +26,10 @@ export interface Backend {
   /** Makes and funds the actor's account, unless it has one. */
   account(actor: string): Promise<FundedAccount>;
   connect?(context: BrowserContext): Promise<void>;
+  /** The result puts the chain back as it is now. What was done meanwhile stays in the records. */
+  snapshot?(): Promise<() => Promise<void>>;
+  /** What the app has asked for in vain since then, a sentence each. */
+  refusals?(since: number): string[];
   verify(assertions: MirrorAssertion[], since: number): Promise<ChainEvidence[]>;
   /** Every actor's transactions since the attempt began, with none still on its way to the records. */
   transactions(): Promise<Action[]>;

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { EXIT_CODES } from "../core/events.ts";
+import type { NetworkName } from "../recipe/networks.ts";
 import type { AgentName } from "../recipe/types.ts";
 import { createHarness, type Harness, localHost } from "../run/harness.ts";
 import type { HarnessResult } from "../run/harness-result.ts";
@@ -10,6 +11,7 @@ import { type Output, openOutput } from "./output.ts";
 export interface JudgingFlags {
   workspace?: string;
   agent?: AgentName;
+  network?: NetworkName;
   json?: boolean;
   junit?: string;
 }
@@ -22,7 +24,7 @@ export async function judging(
 ): Promise<number> {
   const signal = interruptSignal();
   const host = localHost({ workspace: flags.workspace });
-  const harness = createHarness({ host, recipe: spec && resolve(spec), agent: flags.agent });
+  const harness = createHarness({ host, recipe: spec && resolve(spec), agent: flags.agent, network: flags.network });
   const output = openOutput(flags);
   try {
     return (await call(harness, { signal, onEvent: output.onEvent }, output)).exitCode;

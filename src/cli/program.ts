@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { EXIT_CODES } from "../core/events.ts";
+import { NETWORKS } from "../recipe/networks.ts";
 import { AGENT_NAMES } from "../recipe/types.ts";
 
 function positive(whole: boolean): (value: string) => number {
@@ -33,8 +34,11 @@ export function createProgram(): Command {
       "[spec]",
       "a feature's name or a recipe (default: the feature in hand, or .harness/spec.yaml)",
     );
+  const network = (): Option =>
+    new Option("--network <name>", "use this chain, whatever the recipe says").choices(NETWORKS);
   const judging = (name: string, description: string): Command =>
     withRecipe(name, description)
+      .addOption(network())
       .option("--json", "print one JSON event a line, and nothing else")
       .option("--junit <file>", "also write the result as JUnit XML");
   const agent = (): Option =>
@@ -55,6 +59,7 @@ export function createProgram(): Command {
   withRecipe("draft", "have an agent propose checks from the brief, for you to review").addOption(agent());
   withRecipe("doctor", "check the set-up before a run")
     .addOption(agent())
+    .addOption(network())
     .option("--recipe-only", "check only the recipe and its check files")
     .option("--no-browser", "do not launch the browser")
     .option("--json", "print the result as JSON");
@@ -65,7 +70,7 @@ export function createProgram(): Command {
     .addOption(new Option("--new", "start a new branch even when on a run branch").conflicts("continue"))
     .option("--continue <branch>", "check out this run branch and continue it");
   judging("validate", "run ASSERT, SMOKE and the proofs on the project as it is, with no agent")
-    .option("--chain", "also deploy and check on chain with a test signer")
+    .option("--chain", "also deploy and check on a Hedera network; the local EVM needs no flag")
     .option("--base <ref>", "the branch or commit to compare with (default: the one that this branch grew from)");
   judging("validate-semantic", "run EVALUATE on the project as it is").addOption(agent());
   inWorkspace("status", "show the running or the latest runs, and list earlier ones").option("--json", "print JSON");

@@ -1,6 +1,9 @@
 import type { BrowserContext } from "playwright-core";
 import type { ChainConfig, MirrorAssertion } from "../recipe/schema/chain.ts";
+import type { Check } from "./check.ts";
+import type { Fault } from "./errors.ts";
 import type { Link } from "./events.ts";
+import type { Step } from "./step.ts";
 import type { Tools } from "./tool.ts";
 
 export interface ChainEvidence {
@@ -34,8 +37,29 @@ export interface ChainAccess {
   serverEnv(): Record<string, string>;
   /** Call it on each new browser context. On the local EVM it sends the page's requests there. */
   connect(context: BrowserContext): Promise<void>;
+  snapshot?(): Promise<() => Promise<void>>;
   /** Read-only tools for the evaluator. */
   tools: Tools;
   /** Waits out mirror lag. `since` is in epoch milliseconds. */
   verify(assertion: MirrorAssertion, since: number): Promise<ChainEvidence>;
+}
+
+export interface Chain {
+  access: ChainAccess;
+  /** On Hedera, tops the actors up. Nothing that they did before this counts any more. */
+  beginAttempt(): Promise<void>;
+  /** Starts the local EVM afresh. Call it after the install, which may bring the token service's emulator. */
+  beginDeploy(): Promise<void>;
+  deployEnv(): Record<string, string>;
+  /** For the commands that follow the deploy. */
+  commandEnv?: Record<string, string>;
+  /** All that the actors have sent in this attempt. `failure` completes "It …". */
+  transactions(): Promise<{ id: string; failure?: string }[]>;
+  /** What the app has asked of the local EVM in vain since then. A page seldom shows why. */
+  refusals(since: number): string[];
+  /** Whether the chain, and not the work, has spoilt the check that just ran. */
+  fault(outcome: { failed: boolean; deployOutput?: string }): Promise<Fault | undefined>;
+  mirrorCheck(steps: Step[]): Check | undefined;
+  /** Sweeps the actors, even after an abort. It never throws: a failed sweep changes no verdict. */
+  close(): Promise<void>;
 }

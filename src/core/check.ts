@@ -44,6 +44,18 @@ export interface Candidate {
   watchEvaluator(): Promise<() => Promise<string[]>>;
 }
 
+/** For a check that runs with no version to compare with, and no files to put back. */
+export function bareCandidate(attempt = 0): Candidate {
+  const nothingUndone = async (): Promise<string[]> => [];
+  return {
+    attempt,
+    startedAt: Date.now(),
+    open: [],
+    restoreFiles: async () => {},
+    watchEvaluator: async () => nothingUndone,
+  };
+}
+
 /** The engine's unit of judgement. A stage is a list of these. */
 export interface Check {
   /** Stable and unique, such as `static` or `command:build`. */
@@ -58,9 +70,10 @@ export interface Check {
   blocking?: boolean;
   /**
    * What happens when it changes the tree. `keep`: the change joins the work and the checks start again.
-   * `keep-once`: the same, but this check is not repeated. By default the change is undone.
+   * `keep-once`: the same, but this check is not repeated. `uncommitted`: later checks see the change, and no commit
+   * does. By default the change is undone.
    */
-  rewrites?: "keep" | "keep-once";
+  rewrites?: "keep" | "keep-once" | "uncommitted";
   /** The harness's own addition, which can only fail an attempt sooner. Skipping it skips nothing configured. */
   shortcut?: boolean;
   /** The check that takes over its findings, because a pass here would not show them fixed. */

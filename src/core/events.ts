@@ -40,6 +40,8 @@ export type EventBody =
       agentWorkspace?: string;
       runDir: string;
       agent: string;
+      /** The chain that the checks use, if they use one. */
+      network?: "evm" | "testnet" | "local";
       steps: { id: string; title: string }[];
       maxAttempts: number;
       maxCostUsd?: number;

@@ -21,6 +21,8 @@ export interface Trailers {
   Verdict?: "passed" | "failed";
   Brief?: string;
   Checks?: string;
+  /** The chain that the checks used. */
+  Network?: string;
   Tampered?: "yes";
   /** On a pass that waits for a person: its message lists the edits to tests and scripts. */
   Held?: "yes";

@@ -11,6 +11,7 @@ import { isError } from "./document.ts";
 import { resolveRecipe } from "./features.ts";
 import { readIncrements } from "./increments.ts";
 import { type FileName, NamedFiles } from "./named-files.ts";
+import type { NetworkName } from "./networks.ts";
 import { detectProject } from "./project.ts";
 import { commandsFile } from "./schema/commands.ts";
 import { governanceConfig } from "./schema/governance.ts";
@@ -31,6 +32,8 @@ export interface LoadOptions {
   missingFiles?: "error" | "ignore";
   /** The contract is about to be written, so the evaluator may have nothing to grade yet. */
   isDrafting?: boolean;
+  /** In place of the recipe's `chainValidation.network`. */
+  network?: NetworkName;
 }
 
 /** All the errors at once, with the warnings among them. */
@@ -48,7 +51,7 @@ export async function inspectRecipe(options: LoadOptions): Promise<{ recipe?: Re
   const path = options.path ? await resolveRecipe(options.path, workspace) : join(workspace, DEFAULT_RECIPE);
   const file = await readSpecFile(path, workspace);
   const files = new NamedFiles(file, workspace, missingFiles, isDrafting);
-  const recipe = file.document.value && (await assemble(file, file.document.value, files, path));
+  const recipe = file.document.value && (await assemble(file, file.document.value, files, path, options.network));
   return { recipe, diagnostics: files.diagnostics() };
 }
 
@@ -59,7 +62,13 @@ export async function loadRecipe(options: LoadOptions): Promise<{ recipe: Recipe
   return { recipe, warnings: diagnostics };
 }
 
-async function assemble(file: SpecFile, spec: Spec, files: NamedFiles, path: string): Promise<Recipe> {
+async function assemble(
+  file: SpecFile,
+  spec: Spec,
+  files: NamedFiles,
+  path: string,
+  network?: NetworkName,
+): Promise<Recipe> {
   const named = (key: "static" | "commands"): FileName => {
     const given = spec.validators[key];
     return given ? { path: given, key: ["validators", key] } : { path: DEFAULTS[key] };
@@ -100,7 +109,7 @@ async function assemble(file: SpecFile, spec: Spec, files: NamedFiles, path: str
     templateMetadata: spec.templateMetadata,
     promptOverrides,
     skills: pick(spec, skillKeys.shape),
-    ...chainOf(file, spec, increments),
+    ...chainOf(file, spec, { increments, commands, smoke: app.smoke, network }),
     governance: governanceConfig(spec),
   };
 }

@@ -148,7 +148,8 @@ export interface Recipe {
   /** The text of each `.harness/prompts/<name>.md`, by name. */
   promptOverrides: Record<string, string>;
   skills: SkillsConfig;
-  chain?: ChainConfig;
+  /** `writtenNetwork` is the recipe's own, where a flag or the environment has named another. */
+  chain?: ChainConfig & { writtenNetwork?: ChainConfig["network"] };
   /** The variable that holds the operator's key, also when the chain block is off. */
   secretNames: string[];
   governance: GovernanceConfig;

@@ -1,5 +1,6 @@
 import type { Finding } from "../core/outcome.ts";
 import { escapeMarkup } from "../core/plain.ts";
+import { ON_LOCAL_EVM } from "../recipe/networks.ts";
 import { type Attempt, headline, type RunSummary, verdictOf, workedMs } from "./summary.ts";
 import { describeFinding } from "./wording.ts";
 
@@ -28,6 +29,7 @@ export function renderJunit(run: RunSummary): string {
   const cases = suites.flatMap((suite) => suite.cases);
   const verdict = verdictCase(run, cases);
   if (verdict) suites.push({ name: `${run.start.name}: result`, cases: [verdict] });
+  if (run.start.network === "evm") for (const suite of suites) suite.name += ` (${ON_LOCAL_EVM})`;
   const all = totals(verdict ? [...cases, verdict] : cases, workedMs(run));
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',

@@ -5,6 +5,7 @@ import type { CommitText } from "../git/commits.ts";
 import { inert } from "../git/inert.ts";
 import type { Stretch } from "../git/squash.ts";
 import { editsHeldBy } from "../governance/gates/held-edits.ts";
+import { ON_LOCAL_EVM } from "../recipe/networks.ts";
 import { gistOf } from "./brief.ts";
 import type { PersonsAct } from "./decisions.ts";
 
@@ -27,13 +28,14 @@ const WIDTH = 72;
 export function squashMessage({ commits, pass }: Stretch, facts: MessageFacts): CommitText {
   const { step, isRework, acts, redact } = facts;
   const safe = (text: string, most: number): string => inert(redact(plain(text)), most);
-  const { Run, Base, Recipe, Step, Brief, Checks } = pass.trailers;
+  const { Run, Base, Recipe, Step, Brief, Checks, Network } = pass.trailers;
   const gist = step && gistOf(redact(step.brief), 600);
   const attempts = commits.filter(({ trailers }) => trailers.Verdict && trailers.Kind !== "recheck").length;
   const accepted = [...new Set(editsHeldBy(pass).map(({ what }) => what))];
   const notes = [
     ...acts.filter(({ commit }) => commits.includes(commit)).map(({ sentence }) => sentence),
     ...(accepted.length > 0 ? [`Passed with changed checks: ${listSome(accepted, 10)}`] : []),
+    ...(Network === "evm" ? [`Checked ${ON_LOCAL_EVM}`] : []),
     ...(facts.isUnverified ? ["Unverified: it has no check of its own"] : []),
   ];
   const tries = attempts > 1 ? ` after ${count(attempts, "attempt")}` : "";
@@ -46,7 +48,7 @@ export function squashMessage({ commits, pass }: Stretch, facts: MessageFacts): 
   return {
     subject: safe(isRework ? `Rework: ${title}` : title, step?.commitSubject ? 200 : WIDTH),
     body: paragraphs.filter(Boolean).join("\n\n"),
-    trailers: { Run, Base, Recipe, Step, Brief, Checks, Verdict: "passed" },
+    trailers: { Run, Base, Recipe, Step, Brief, Checks, Network, Verdict: "passed" },
   };
 }
 

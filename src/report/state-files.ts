@@ -107,6 +107,7 @@ export function reportFile(run: RunSummary): object {
     attemptsThisCycle: finishedAttempts(run).filter(({ cycle }) => cycle === start.cycle).length,
     passed: end?.result === "passed",
     result: end?.result,
+    network: start.network,
     reason: end?.reason,
     fault: end?.fault,
     commit: commitOf(run),

@@ -43,6 +43,7 @@ function runJson(run: PastRun, now: string): object {
     state,
     pid: run.pid,
     result: end?.result,
+    network: start.network,
     reason: end?.reason,
     fault: end?.fault,
     gate: summary.gates.at(-1)?.decision ? undefined : end?.gate,

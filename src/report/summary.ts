@@ -2,6 +2,7 @@ import type { AttemptKind, EventOf, Role, RunResult, Usage } from "../core/event
 import { type Gate, type GateDecision, isQuestion } from "../core/gate.ts";
 import type { OpenFinding, Stage } from "../core/outcome.ts";
 import { oneLine } from "../core/text.ts";
+import { ON_LOCAL_EVM } from "../recipe/networks.ts";
 
 /** One invocation of an agent. One that never finished has no usage, so its cost is unknown. */
 export interface AgentCall {
@@ -78,7 +79,8 @@ export function verdictOf(run: RunSummary): Verdict {
 
 /** `Run PASSED`, `Validation FAILED`. */
 export function headline(run: RunSummary): string {
-  return `${run.start.mode === "run" ? "Run" : "Validation"} ${verdictOf(run).toUpperCase()}`;
+  const where = run.start.network === "evm" ? ` ${ON_LOCAL_EVM}` : "";
+  return `${run.start.mode === "run" ? "Run" : "Validation"} ${verdictOf(run).toUpperCase()}${where}`;
 }
 
 /** The agent's closing words, less those that the run's gate or fault already gives. */

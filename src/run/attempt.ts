@@ -280,6 +280,7 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
       Kind: kind,
       Brief: briefHash(step),
       Checks: passed ? progress.recipe.uncommittedHash : undefined,
+      Network: this.parts.check.session.recipe.chain?.network,
       Tampered: open.some(({ check }) => check === INTEGRITY) ? "yes" : undefined,
       Joined: record.joinedFrom,
     };

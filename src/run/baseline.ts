@@ -1,6 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createAppHost } from "../browser/app.ts";
 import type { BrowserHost } from "../browser/browser-host.ts";
+import { withScratchChain } from "../chain/scratch.ts";
+import type { Chain } from "../core/chain-access.ts";
+import { bareCandidate } from "../core/check.ts";
 import { type Fault, faultOf } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import type { Session } from "../core/session.ts";
@@ -15,6 +18,7 @@ import { diagnose } from "../stages/assert/diagnose.ts";
 import { isInstall } from "../stages/assert/install.ts";
 import { runCommand } from "../stages/assert/run-command.ts";
 import { scanForSecrets } from "../stages/assert/secrets.ts";
+import { deployCheck, deployPosition } from "../stages/deploy.ts";
 import { explainByUsersFiles } from "../stages/missing-files.ts";
 import { recordConsoleBaseline } from "../stages/smoke.ts";
 import { baseTrailer, type RunRecord, saveRecord } from "../state/run-record.ts";
@@ -33,6 +37,13 @@ export interface BaselineParts {
   shortcuts?: Shortcuts;
   /** Stops the run, the agent included. */
   abort(fault: Fault): void;
+}
+
+interface CommandRound {
+  tree: string;
+  chain?: Chain;
+  leavesFiles: Record<string, boolean>;
+  markInstalled(): void;
 }
 
 /** Checks the user's own version of the project, in the check workspace, while the agent works. */
@@ -84,7 +95,12 @@ export class Baseline {
     signal.throwIfAborted();
     const changed = await this.commitSideEffects();
     // The agent's own server may have held the one port that the app will use.
-    if (this.lacksConsoleErrors) await this.recordConsoleErrors(emit);
+    if (this.lacksConsoleErrors) {
+      await withScratchChain(this.session, async (chain) => {
+        await chain?.beginDeploy();
+        await this.recordConsoleErrors(emit, chain);
+      });
+    }
     this.lacksConsoleErrors = false;
     return changed;
   }
@@ -124,14 +140,16 @@ export class Baseline {
     await checkOutClean(check, tree, parent);
     if (isNeeded) {
       const leavesFiles: Record<string, boolean> = {};
-      const fault = await this.runCommands(leavesFiles, markInstalled);
-      if (!fault) {
+      const fault = await withScratchChain(session, async (chain) => {
+        const fault = await this.runCommands({ tree, chain, leavesFiles, markInstalled });
+        if (fault) return fault;
         record.passed = { revision: tree, commands: session.recipe.baseline.map(({ command }) => command) };
         const after = await check.snapshot(tree);
         if (after !== tree && tree === (await treeOf(repo, parent))) this.sideEffects = { parent, tree: after };
-        this.lacksConsoleErrors = !(await this.recordConsoleErrors(() => {}));
+        this.lacksConsoleErrors = !(await this.recordConsoleErrors(() => {}, chain));
         session.signal.throwIfAborted();
-      }
+        return undefined;
+      });
       session.emit({ type: "baseline.finished", passed: !fault, durationMs: Date.now() - startedAt });
       if (fault) return this.parts.abort(explainByUsersFiles(fault, check));
       await saveRecord(repo.stateDir, record, { baselinePassed: true, leavesFiles });
@@ -141,17 +159,18 @@ export class Baseline {
   }
 
   /** Stops at the first failure. */
-  private async runCommands(
-    leavesFiles: Record<string, boolean>,
-    markInstalled: () => void,
-  ): Promise<Fault | undefined> {
+  private async runCommands({ tree, chain, leavesFiles, markInstalled }: CommandRound): Promise<Fault | undefined> {
     const { session } = this;
     const { check } = this.parts;
     const { baseline } = session.recipe;
+    const deployAt = deployPosition(session.recipe, baseline);
     for (const [index, command] of baseline.entries()) {
       if (!baseline.slice(index).some(isInstall)) markInstalled();
+      const fault = index === deployAt ? await this.deploy(tree, chain) : undefined;
+      if (fault) return fault;
       const hasWritten = this.unrepeatedCommands().includes(command) && (await check.watchWrites());
-      const run = await runCommand(session, command, { phase: "baseline", attempt: 0 });
+      const env = index >= deployAt ? chain?.commandEnv : undefined;
+      const run = await runCommand(session, command, { phase: "baseline", attempt: 0, env });
       if (typeof run !== "string") {
         const { excerpt, fault } = await diagnose(session, command, run, undefined);
         const line = oneLine(command.command);
@@ -162,15 +181,27 @@ export class Baseline {
       if (hasWritten) leavesFiles[command.command] = await hasWritten();
     }
     markInstalled();
-    return undefined;
+    return deployAt === baseline.length ? this.deploy(tree, chain) : undefined;
   }
 
-  private async recordConsoleErrors(emit: Emit): Promise<boolean> {
+  /** The commands after it may need its addresses. If it fails, the contracts may be what the brief asks for. */
+  private async deploy(tree: string, chain: Chain | undefined): Promise<Fault | undefined> {
+    if (!chain) return undefined;
+    const { check } = this.parts;
+    const before = await check.snapshot(tree);
+    const outcome = await deployCheck({ ...this.session, emit: () => {} }, chain, "baseline-deploy").run(
+      bareCandidate(),
+    );
+    await check.keepUncommitted(before);
+    return outcome.kind === "fault" ? outcome.fault : undefined;
+  }
+
+  private async recordConsoleErrors(emit: Emit, chain?: Chain): Promise<boolean> {
     const session = { ...this.session, emit: ((event) => event.type === "notice" && emit(event)) as Emit };
     if (!session.recipe.smoke?.failOnConsoleError) return true;
     const answered = await recordConsoleBaseline(
       session,
-      createAppHost(session, this.parts.browser, { onSparePort: true }),
+      createAppHost(session, this.parts.browser, { onSparePort: true, chain: chain?.access }),
     );
     if (this.parts.record.passed) this.parts.record.passed.routes = answered?.paths;
     return answered !== undefined;

@@ -10,6 +10,7 @@ import { treeOf } from "../git/trees.ts";
 import type { Command, Smoke } from "../recipe/types.ts";
 import { isInstall } from "../stages/assert/install.ts";
 import { registryFault } from "../stages/assert/registry.ts";
+import { DEPLOY } from "../stages/deploy.ts";
 import { isUnanswered } from "../stages/smoke/server-findings.ts";
 import type { PassedChecks } from "../state/run-record.ts";
 import type { Experiments } from "./experiments.ts";
@@ -110,9 +111,11 @@ export class Blame {
   /** The failures that an experiment could clear. A slow one is pointless while another already fails the attempt. */
   private doubtful(findings: OpenFinding[], diff: WorkDiff): OpenFinding[] {
     const changed = new Set(diff.changes.map(({ path }) => path));
+    const isLocalEvm = this.parts.experiments.parts.check.session.recipe.chain?.network === "evm";
     const doubtful = findings.filter((finding) => {
       const { id, check, file = "", details = "" } = finding;
-      if (id.startsWith("hidden-") || (check !== "smoke" && !check.startsWith("command:"))) return false;
+      const isRepeatable = check === "smoke" || check.startsWith("command:") || (check === DEPLOY && isLocalEvm);
+      if (id.startsWith("hidden-") || !isRepeatable) return false;
       if (this.earlier(finding)) return true;
       if (changed.has(file) && isDiagnostic(details, posix.basename(file))) return false;
       return check !== "smoke" || this.isCheap || isUnanswered(finding);

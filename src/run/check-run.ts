@@ -1,8 +1,11 @@
+import { posix } from "node:path";
 import type { Candidate, Check, WorkDiff } from "../core/check.ts";
 import { outcomeOf } from "../core/outcome.ts";
 import { listSome } from "../core/text.ts";
 import type { Attempt, CheckRun } from "../engine/ports.ts";
+import { isTestFile } from "../frameworks/tests.ts";
 import { diffTrees, revertPaths, treeOf, workDiff } from "../git/trees.ts";
+import { noteLocalAddresses } from "../stages/deploy.ts";
 import { explainByMissingFiles, exposedFiles, uncommittableWork } from "../stages/missing-files.ts";
 import { readMissingRoutes } from "../stages/smoke/missing-routes.ts";
 import type { Work } from "../state/run-record.ts";
@@ -67,6 +70,10 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
     },
   });
 
+  // What is never committed is never reviewed, so a deploy must not be able to change the checks with it.
+  const isAppFile = (path: string): boolean =>
+    !agentWork.isCheckFile(path) && !isTestFile(path) && posix.basename(path) !== "package.json";
+
   /** Goes from the tree that a command left back to `wanted`. */
   async function revert(left: string, wanted: string, who?: string): Promise<void> {
     check.restoreCheckFiles();
@@ -77,7 +84,7 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
       const message = `${who} changed ${listSome(paths)}. The verdict is on the tree before that, so it was saved aside and undone.`;
       if (paths.length > 0) emit({ type: "notice", kind: "undone", message, savedAt });
     }
-    await check.files.checkOut(wanted);
+    await check.restore(wanted);
   }
 
   return {
@@ -102,8 +109,10 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
       watchEvaluator: () => agentWork.lendToEvaluator({ base, tree }),
     }),
     async keepOrRevert({ id, rewrites }, keep) {
+      if (rewrites === "uncommitted") noteLocalAddresses(check.session, await check.keepUncommitted(tree, isAppFile));
       const left = await check.snapshot(tree);
-      const kept = keep ? await revertPaths(repo, left, tree, agentWork.isCheckFile) : tree;
+      const kept =
+        keep && rewrites !== "uncommitted" ? await revertPaths(repo, left, tree, agentWork.isCheckFile) : tree;
       await revert(left, kept, `The ${id} check`);
       // A deploy may write its addresses to an ignored file that the build has already read.
       const redeployed = keep && rewrites === "keep-once" && beforeDeploy !== (await check.generatedFiles());
@@ -120,8 +129,9 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
       return true;
     },
     async review(results) {
-      // A journey on a chain pays for what it does, and the mirror node would count it twice.
-      const mayHavePaid = !!check.session.recipe.chain && results.findings.some((each) => each.check === "smoke");
+      // A journey on Hedera pays for what it does, and the mirror node would count it twice.
+      const { network = "evm" } = check.session.recipe.chain ?? {};
+      const mayHavePaid = network !== "evm" && results.findings.some((each) => each.check === "smoke");
       const retries = blame.wantsRetry(results, diff, !mayHavePaid && beforeDeploy === undefined);
       await stopServer();
       if (!retries) return blame.compareWithBase(results.findings, diff);

@@ -6,8 +6,9 @@ import { withRoutesOf } from "../recipe/routes.ts";
 import { listScripts } from "../recipe/scripts.ts";
 import { findServers } from "../recipe/server.ts";
 import type { Command } from "../recipe/types.ts";
-import { assertChecks } from "../stages/assert/checks.ts";
-import { deployCheck } from "../stages/deploy.ts";
+import { fileChecks } from "../stages/assert/checks.ts";
+import { isInstall } from "../stages/assert/install.ts";
+import { commandChecks, withChainFaults } from "../stages/deploy.ts";
 import { smokeCheck } from "../stages/smoke.ts";
 import type { Integrity } from "./integrity.ts";
 import type { Services } from "./services.ts";
@@ -28,26 +29,30 @@ export async function listChecks(
 ): Promise<Check[]> {
   const { app, chain, evaluation } = services;
   const step = steps.at(-1);
-  const asserts = [
-    ...(step ? governance.checks(step, session.workspace) : []),
-    ...assertChecks(session, steps, commands, integrity && [integrity.first]),
-  ];
-  const build = asserts.findIndex(({ id }) => id === `command:${shortcuts?.before}`);
-  if (shortcuts && build >= 0) asserts.splice(build, 0, ...shortcuts.checks);
-  const recipe = withRoutesOf(session.recipe, steps);
   const onlyEvaluates = session.mode === "validate-semantic";
-  return [
-    ...(onlyEvaluates ? await buildOnly(session, asserts) : asserts),
-    chain?.deployCommands.length ? deployCheck(session, chain.deployCommands, chain.deployEnv) : undefined,
+  const ofCommands = commandChecks(session, onlyEvaluates ? await forServer(session, commands) : commands, chain);
+  const build = ofCommands.findIndex(({ id }) => id === `command:${shortcuts?.before}`);
+  if (shortcuts && build >= 0) ofCommands.splice(build, 0, ...shortcuts.checks);
+  const ofFiles = [...(step ? governance.checks(step, session.workspace) : []), ...fileChecks(session, steps)];
+  const recipe = withRoutesOf(session.recipe, steps);
+  const ofApp = [
     recipe.smoke?.routes.length && !onlyEvaluates ? smokeCheck({ ...session, recipe }, app, chain?.access) : undefined,
     ...(await evaluation.checks(step)),
     chain?.mirrorCheck(steps),
+  ];
+  return [
+    ...(onlyEvaluates ? [] : [...ofFiles, integrity?.first]),
+    ...ofCommands,
+    ...ofApp.map((check) => (check && chain ? withChainFaults(chain, check) : check)),
     integrity?.last,
   ].filter((check) => check !== undefined);
 }
 
 /** A production server shows the last build, which may be older than the code that is to be judged. */
-async function buildOnly({ recipe, workspace }: Session, asserts: Check[]): Promise<Check[]> {
+async function forServer({ recipe, workspace }: Session, commands: Command[]): Promise<Command[]> {
   const { built } = findServers(await listScripts(workspace, recipe.project));
-  return built?.command === recipe.server?.command ? asserts.filter(({ id }) => id === "command:build") : [];
+  const builds = built?.command === recipe.server?.command;
+  // On the local EVM the app is served from a check workspace, which may have no packages yet.
+  const installs = recipe.chain?.network === "evm";
+  return commands.filter((command) => (isInstall(command) ? installs : builds && command.name === "build"));
 }

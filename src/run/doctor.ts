@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Emit } from "../core/events.ts";
 import type { Health } from "../core/health.ts";
 import { findRepo } from "../git/repo.ts";
+import { chosenNetwork } from "../recipe/chain-block.ts";
 import type { Recipe } from "../recipe/types.ts";
 import { gitHealth, nodeHealth, repositoryHealth, workspacesHealth } from "../setup/preflight/machine.ts";
 import { inputsHealth, recipeHealth, unlessRefused } from "../setup/preflight/recipe.ts";
@@ -18,7 +19,11 @@ import { withAgent } from "./settings.ts";
 /** Every check of `doctor`. One that fails stops none of the others. */
 export async function runDoctor(target: Target, options: { browser: boolean }): Promise<Health[]> {
   const { workspace, env } = target;
-  const { recipe, checks } = await recipeHealth({ path: await recipeInHand(target), workspace });
+  const { recipe, checks } = await recipeHealth({
+    path: await recipeInHand(target),
+    workspace,
+    network: chosenNetwork(env),
+  });
   // It adds the plan to the recipe's files, which the repository's check counts as set-up.
   const inputs = recipe ? await inputsHealth(recipe, workspace, env) : [];
   const [git, repository, needs] = await Promise.all([

@@ -1,18 +1,20 @@
 import { delimiter, join, posix } from "node:path";
-import { createAppHost, type RunningApp } from "../browser/app.ts";
+import { type AppHost, createAppHost, type RunningApp } from "../browser/app.ts";
 import type { BrowserHost } from "../browser/browser-host.ts";
-import type { Candidate, Check } from "../core/check.ts";
+import { withScratchChain } from "../chain/scratch.ts";
+import type { Chain } from "../core/chain-access.ts";
+import { bareCandidate, type Check } from "../core/check.ts";
 import type { Finding } from "../core/outcome.ts";
 import type { Session } from "../core/session.ts";
 import { isLinter } from "../frameworks/tests.ts";
 import { listScripts } from "../recipe/scripts.ts";
 import { findServers } from "../recipe/server.ts";
 import type { Command } from "../recipe/types.ts";
-import { commandCheck } from "../stages/assert/command.ts";
 import { isInstall, noteCleaning } from "../stages/assert/install.ts";
 import { listManifests, packagesOf } from "../stages/assert/integrity/packages.ts";
 import { reachOf } from "../stages/assert/integrity/reach.ts";
 import { workingTree } from "../stages/assert/project-files.ts";
+import { commandChecks, DEPLOY } from "../stages/deploy.ts";
 import { recordConsoleBaseline, smokeCheck } from "../stages/smoke.ts";
 import type { CheckWorkspace } from "../workspace/check-workspace.ts";
 
@@ -32,6 +34,15 @@ export interface ExperimentParts {
   attempt: number;
 }
 
+export interface AppServices {
+  session: Session;
+  app: AppHost;
+  chain?: Chain;
+}
+
+/** By the check's id. */
+type Failures = Map<string, Finding[]>;
+
 const EMPTY_PROJECT_TIMEOUT_MS = 60_000;
 
 /** Runs checks on another tree than the candidate, in the check workspace. Nothing that it does is an event of the run. */
@@ -42,42 +53,49 @@ export class Experiments {
    * The findings of each `wanted` check that fails on `tree`, by its id. The commands before it run too, since it may
    * read their files. If the install fails, that is the only result. `name` is the folder of the logs.
    */
-  async run(name: string, tree: string, wanted: readonly string[]): Promise<Map<string, Finding[]>> {
-    const session = this.sessionFor(name);
-    const app = createAppHost(session, this.parts.browser, { onSparePort: true });
-    try {
-      return await this.runChecks(session, tree, wanted, smokeCheck(session, app));
-    } finally {
-      await app.stopServer();
-    }
+  run(name: string, tree: string, wanted: readonly string[]): Promise<Failures> {
+    return this.withServices(name, async (services) => {
+      const { session, app, chain } = services;
+      const smoke = smokeCheck(session, app, chain?.access);
+      const checks = [...(await this.checkOut(services, tree, this.parts.commands, wanted)), smoke];
+      return this.runChecks(checks.slice(0, checks.findLastIndex(({ id }) => wanted.includes(id)) + 1), wanted);
+    });
   }
 
   /** Remembers the console errors that the app has on `tree`. */
   async recordConsoleErrors(tree: string): Promise<void> {
-    const session = this.sessionFor("base");
-    const app = createAppHost(session, this.parts.browser, { onSparePort: true });
-    const run: Check["run"] = () => recordConsoleBaseline(session, app).then(() => ({ kind: "pass" }));
-    await this.runChecks(session, tree, ["smoke"], { ...smokeCheck(session, app), run });
+    await this.withServices("base", async (services) => {
+      const failures = await this.runChecks(await this.checkOut(services, tree, this.parts.commands));
+      if (failures.size === 0) await recordConsoleBaseline(services.session, services.app);
+    });
   }
 
   /** Lends the app as it is on `tree`, unless it does not start. */
   async withApp(tree: string, use: (app: RunningApp) => Promise<void>): Promise<void> {
-    const session = this.sessionFor("before-the-work");
-    const { recipe, workspace } = session;
-    const host = createAppHost(session, this.parts.browser, { onSparePort: true });
-    const run: Check["run"] = async () => {
-      const app = await host.open();
-      if (!("result" in app)) await use(app);
-      return { kind: "pass" };
+    await this.withServices("before-the-work", async (services) => {
+      const { recipe, workspace } = services.session;
+      // A development server needs no build, which may take minutes.
+      const isLive = findServers(await listScripts(workspace, recipe.project)).live?.command === recipe.server?.command;
+      const commands = this.parts.commands.filter(
+        (each) => isInstall(each) || !isLive || !/^(build|test)/.test(each.name),
+      );
+      const failures = await this.runChecks(await this.checkOut(services, tree, commands));
+      const app = failures.size === 0 ? await services.app.open() : undefined;
+      if (app && !("result" in app)) await use(app);
+    });
+  }
+
+  /** Runs every command on `tree`, and then lends the app's host. `failures` are those of the commands. */
+  async prepare(tree: string, use: (services: AppServices, failures: Finding[]) => Promise<void>): Promise<void> {
+    const prepare = async (services: AppServices): Promise<void> => {
+      const checks = await this.checkOut(services, tree, this.parts.commands);
+      const failures = await this.runChecks(
+        checks,
+        checks.map(({ id }) => id),
+      );
+      await use(services, [...failures.values()].flat());
     };
-    // A development server needs no build, which may take minutes.
-    const isLive = findServers(await listScripts(workspace, recipe.project)).live?.command === recipe.server?.command;
-    const commands = this.parts.commands.filter(
-      (each) => isInstall(each) || !isLive || !/^(build|test)/.test(each.name),
-    );
-    await new Experiments({ ...this.parts, commands })
-      .runChecks(session, tree, ["smoke"], { ...smokeCheck(session, host), run })
-      .finally(host.stopServer);
+    await this.withServices("prepare", prepare, false);
   }
 
   /** Whether a command line succeeds in a folder of `tree`, with the packages that are installed now. */
@@ -93,37 +111,47 @@ export class Experiments {
     return ok;
   }
 
-  private async runChecks(
-    session: Session,
+  private withServices<Result>(
+    name: string,
+    use: (services: AppServices) => Promise<Result>,
+    onSparePort = true,
+  ): Promise<Result> {
+    const { check, browser } = this.parts;
+    const session = { ...check.session, emit: () => {}, runDir: join(check.session.runDir, "logs", name) };
+    return withScratchChain(session, (chain) => {
+      const app = createAppHost(session, browser, { chain: chain?.access, onSparePort });
+      return use({ session, app, chain }).finally(app.stopServer);
+    });
+  }
+
+  /** Puts `tree` in the workspace, and gives the checks of `commands`, less the linters that are not `wanted`. */
+  private async checkOut(
+    { session, chain }: AppServices,
     tree: string,
-    wanted: readonly string[],
-    smoke: Check,
-  ): Promise<Map<string, Finding[]>> {
-    const { check, commands, parent, attempt } = this.parts;
-    await checkOutClean(check, tree, parent);
+    commands: Command[],
+    wanted: readonly string[] = [],
+  ): Promise<Check[]> {
+    await checkOutClean(this.parts.check, tree, this.parts.parent);
     const files = workingTree(session.workspace);
     const packages = packagesOf(files, await listManifests(session, undefined));
-    const onlyLints = ({ command }: Command): boolean => {
-      const { calls } = reachOf(command, files, packages);
-      return calls.length > 0 && calls.every(isLinter);
+    const onlyLints = (command: Command): boolean => {
+      const { calls } = reachOf(command.command, files, packages);
+      return !isInstall(command) && calls.length > 0 && calls.every(isLinter);
     };
-    const checks = commands.flatMap((command) => {
-      const each = commandCheck(session, command, { phase: "assert", label: posix.basename(session.runDir) });
-      return wanted.includes(each.id) || each.blocking || !onlyLints(command) ? [each] : [];
-    });
-    checks.push(smoke);
+    const linters = commands.filter(onlyLints).map(({ name }) => `command:${name}`);
+    return (
+      commandChecks(session, commands, chain, posix.basename(session.runDir))
+        .filter(({ id }) => wanted.includes(id) || !linters.includes(id))
+        // This tree may have nothing to deploy yet, and still have an app.
+        .map((each) => (each.id === DEPLOY ? { ...each, blocking: false } : each))
+    );
+  }
 
-    const candidate: Candidate = {
-      attempt,
-      startedAt: Date.now(),
-      open: [],
-      restoreFiles: async () => {},
-      watchEvaluator: async () => async () => [],
-    };
-    const failures = new Map<string, Finding[]>();
-    for (const each of checks.slice(0, checks.findLastIndex(({ id }) => wanted.includes(id)) + 1)) {
-      const outcome = await each.run(candidate);
-      session.signal.throwIfAborted();
+  private async runChecks(checks: Check[], wanted: readonly string[] = []): Promise<Failures> {
+    const failures: Failures = new Map();
+    for (const each of checks) {
+      const outcome = await each.run(bareCandidate(this.parts.attempt));
+      this.parts.check.session.signal.throwIfAborted();
       if (outcome.kind === "pass" || !(each.blocking || wanted.includes(each.id))) continue;
       // A program that this tree lacks says something of the tree, and nothing of the machine.
       const { cause: message = "", details, log } = outcome.kind === "fault" ? outcome.fault : {};
@@ -133,10 +161,5 @@ export class Experiments {
       failures.set(each.id, findings);
     }
     return failures;
-  }
-
-  private sessionFor(name: string): Session {
-    const { session } = this.parts.check;
-    return { ...session, emit: () => {}, runDir: join(session.runDir, "logs", name) };
   }
 }

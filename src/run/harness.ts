@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { z } from "zod";
 import type { Environment } from "../core/session.ts";
 import type { Tool } from "../core/tool.ts";
+import type { NetworkName } from "../recipe/networks.ts";
 import type { AgentName } from "../recipe/types.ts";
 import type { HarnessResult } from "./harness-result.ts";
 import type { AgentExtras, RunOptions, Target, ValidateOptions } from "./options.ts";
@@ -28,6 +29,8 @@ export interface HarnessConfig<Inputs extends ToolInputs = ToolInputs> extends O
   agent?: AgentName;
   /** The main model. It overrides `HARNESS_MODEL`. */
   model?: string;
+  /** Overrides `HARNESS_NETWORK` and the recipe's `chainValidation.network`. */
+  network?: NetworkName;
   /** Functions that the agent may call while it writes the code. */
   tools?: { [Name in keyof Inputs]: Tool<Inputs[Name]> };
 }
@@ -39,11 +42,12 @@ export interface Harness {
 }
 
 export function createHarness<Inputs extends ToolInputs>(config: HarnessConfig<Inputs> = {}): Harness {
-  const { host = localHost(), recipe, agent, model, ...extras } = config;
+  const { host = localHost(), recipe, agent, model, network, ...extras } = config;
   const target: Target = {
     workspace: host.workspace,
     spec: recipe && resolve(host.workspace, recipe),
     env: model ? { ...host.env, HARNESS_MODEL: model } : host.env,
+    network,
     agent,
   };
   return {

@@ -8,9 +8,15 @@ import type { RunRecord } from "../state/run-record.ts";
 
 const REVISE = 'hedera-harness revise "<what to change>"';
 
-export function runCommand({ recipe, workspace }: Session): string {
+/** By default it names the network that this invocation named. */
+export function runCommand(
+  session: Session,
+  network = session.recipe.chain?.writtenNetwork && session.recipe.chain.network,
+): string {
+  const { recipe, workspace } = session;
   const isDefault = recipe.path === join(workspace, ".harness/spec.yaml");
-  return `hedera-harness run${isDefault ? "" : ` ${shellWord(relativePath(workspace, recipe.path))}`}`;
+  const path = isDefault ? "" : ` ${shellWord(relativePath(workspace, recipe.path))}`;
+  return `hedera-harness run${path}${network ? ` --network ${network}` : ""}`;
 }
 
 /** Where the user's checkout is at the end of a run. */
@@ -47,6 +53,7 @@ export function nextCommands(
         `git diff ${record.baseSha.slice(0, 12)}..${record.branch}`,
         ...open,
         ...revise,
+        ...(isCheckedOut && session.recipe.chain?.network === "evm" ? [runCommand(session, "testnet")] : []),
         `git push -u origin ${record.branch}`,
         ...(isCheckedOut || needsCheckout ? ["hedera-harness squash"] : []),
       ];

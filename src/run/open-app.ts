@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createBrowserHost } from "../browser/browser-host.ts";
-import { startServer } from "../browser/server.ts";
 import { FaultError, Refusal } from "../core/errors.ts";
 import { errorExcerpt } from "../core/excerpt.ts";
 import type { Session } from "../core/session.ts";
@@ -11,19 +10,17 @@ import { treeOf } from "../git/trees.ts";
 import type { Command } from "../recipe/types.ts";
 import { commandsOf } from "../stages/assert/command-list.ts";
 import { findRecord } from "../state/run-record.ts";
-import { CheckWorkspace } from "../workspace/check-workspace.ts";
-import { checkoutOf } from "../workspace/checkout.ts";
-import { claimSlot } from "../workspace/pool.ts";
-import { listUserFiles } from "../workspace/user-files.ts";
-import { checkOutClean, Experiments } from "./experiments.ts";
+import { type AppServices, Experiments } from "./experiments.ts";
 import type { Observed, Target } from "./options.ts";
 import { openLightSession } from "./session.ts";
+import { openCheckWorkspace } from "./spare-workspace.ts";
 
 export interface OpenRequest extends Pick<Target, "workspace" | "env">, Pick<Observed, "signal"> {
   /** By default, the newest commit in HEAD's history that a run has judged. */
   commit?: string;
   onPreparing(commit: string, commands: Command[]): void;
-  onReady(url: string): Promise<void>;
+  /** `showWithWallet` is there if the app is on a local EVM. It opens a window whose wallet is funded there. */
+  onReady(url: string, showWithWallet?: () => Promise<void>): Promise<void>;
 }
 
 /** Commands of these names judge the app, and make nothing that it needs. */
@@ -41,36 +38,40 @@ export async function openApp(request: OpenRequest): Promise<void> {
   if (!recipe.server)
     throw new Refusal("The recipe does not say how to start the app. Name a smoke file under validators.playwright.");
 
-  const slot = await claimSlot(repo, env);
+  // Only a browser of the harness's own can be sent to the local EVM.
+  const browser = createBrowserHost(session, false);
+  const cleanUps = [browser.close, session.supervisor.close];
   try {
-    const userFiles = await listUserFiles(checkoutOf(repo), recipe, commit);
-    const check = new CheckWorkspace({ session, repo, slot: slot.folder, branch: session.mode, userFiles }, repo.root);
+    const check = await openCheckWorkspace(session, repo, commit, (cleanUp) => cleanUps.push(cleanUp));
     const commands = await preparations(session, repo, checkpoint);
     request.onPreparing(commit, commands);
-    await prepare(check, commit, commands);
-
-    const app = await startServer(check.session, recipe.server, {
-      env: {},
-      onSparePort: false,
-      signal: session.signal,
+    const experiments = new Experiments({ check, browser, commands, parent: commit, attempt: 0 });
+    await experiments.prepare(await treeOf(repo, commit), async (services, [failure]) => {
+      if (!failure) return serve(services, request);
+      const remedy = `The app cannot be opened at this commit.${failure.log ? ` Log: ${failure.log}` : ""}`;
+      throw new FaultError({ cause: failure.message, details: failure.details, remedy });
     });
-    const remedy = "Its output is in the log. To have the agent mend it: hedera-harness run";
-    if ("result" in app) {
-      const { details } = errorExcerpt(app.result);
-      throw new FaultError({ cause: `The app's server did not start. Log: ${app.log}`, details, remedy });
-    }
-    try {
-      await request.onReady(app.url);
-      while (app.alive() && !session.signal.aborted) await sleep(POLL_MS);
-      if (!session.signal.aborted)
-        throw new FaultError({ cause: `The app's server exited. Log: ${app.log}`, details: app.output(), remedy });
-    } finally {
-      await app.stop();
-    }
   } finally {
-    await session.supervisor.close();
-    await slot.release();
+    for (const cleanUp of cleanUps) await cleanUp();
   }
+}
+
+async function serve({ session, app: host, chain }: AppServices, request: OpenRequest): Promise<void> {
+  const server = await host.serve();
+  const remedy = "Its output is in the log. To have the agent mend it: hedera-harness run";
+  if ("result" in server) {
+    const { details } = errorExcerpt(server.result);
+    const cause = server.problem ? `The app cannot start: ${server.problem}` : "The app's server did not start";
+    throw new FaultError({ cause: `${cause}. Log: ${server.log}`, details, remedy });
+  }
+  const showWithWallet = async (): Promise<void> => {
+    const app = await host.open();
+    if (!("result" in app)) await (await (await app.newContext()).newPage()).goto(app.url, { waitUntil: "commit" });
+  };
+  await request.onReady(server.url, chain && showWithWallet);
+  while (server.alive() && !session.signal.aborted) await sleep(POLL_MS);
+  if (!session.signal.aborted)
+    throw new FaultError({ cause: `The app's server exited. Log: ${server.log}`, details: server.output(), remedy });
 }
 
 async function chooseCommit(repo: Repo, named: string | undefined): Promise<{ commit: string; checkpoint?: Commit }> {
@@ -91,16 +92,4 @@ async function preparations(session: Session, repo: Repo, checkpoint: Commit | u
     ({ command }) => !listed.some((each) => each.command === command) && (!record || record.leavesFiles?.[command]),
   );
   return commandsOf({ ...session, mode: "run" }, [], setup).filter(({ name }) => !ONLY_JUDGES.test(name));
-}
-
-async function prepare(check: CheckWorkspace, commit: string, commands: Command[]): Promise<void> {
-  const tree = await treeOf(check.files.repo, commit);
-  if (commands.length === 0) return checkOutClean(check, tree, commit);
-  const browser = createBrowserHost(check.session);
-  const experiments = new Experiments({ check, browser, commands, parent: commit, attempt: 0 });
-  const wanted = commands.map(({ name }) => `command:${name}`);
-  const [failure] = [...(await experiments.run("prepare", tree, wanted)).values()].flat();
-  if (!failure) return;
-  const remedy = `The app cannot be opened at this commit.${failure.log ? ` Log: ${failure.log}` : ""}`;
-  throw new FaultError({ cause: failure.message, details: failure.details, remedy });
 }

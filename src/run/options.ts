@@ -2,6 +2,7 @@ import type { HarnessEvent } from "../core/events.ts";
 import type { Gate, GateDecision } from "../core/gate.ts";
 import type { Environment } from "../core/session.ts";
 import type { Tools } from "../core/tool.ts";
+import type { NetworkName } from "../recipe/networks.ts";
 import type { AgentName } from "../recipe/types.ts";
 import type { SkillInput, SkillRiskLevel } from "../skills/skill.ts";
 
@@ -40,6 +41,7 @@ export interface Target {
   spec?: string;
   env: Environment;
   agent?: AgentName;
+  network?: NetworkName;
 }
 
 /** What a program can give the agent beyond the recipe. */

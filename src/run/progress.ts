@@ -23,15 +23,19 @@ export interface RecipeIdentity {
   path: string;
   /** A hash of the recipe's files that git does not hold, if there are any. No commit shows when they change. */
   uncommittedHash?: string;
+  chain?: Recipe["chain"];
 }
 
-export async function identifyRecipe(branch: RunBranch, { name, slug, path, files }: Recipe): Promise<RecipeIdentity> {
+export async function identifyRecipe(
+  branch: RunBranch,
+  { name, slug, path, files, chain }: Recipe,
+): Promise<RecipeIdentity> {
   const { repo } = branch;
   const committed = await readAt(repo, await branch.tip(), files);
   const texts = await Promise.all(files.filter((file) => !committed.has(file)).map(readText));
   const present = texts.filter((text) => text !== undefined);
   const uncommittedHash = present.length > 0 ? sha256(present.join("\0")).slice(0, 16) : undefined;
-  return { name, slug, path: repo.toWorkspacePath(repo.toRepoPath(path)), uncommittedHash };
+  return { name, slug, path: repo.toWorkspacePath(repo.toRepoPath(path)), uncommittedHash, chain };
 }
 
 /** The user may have mended the machine or an env file, which no commit shows. That cannot finish an agent's turn. */
@@ -155,7 +159,9 @@ export class RunProgress {
   }
 
   private async isStale(delivery: Commit): Promise<boolean> {
-    const { Recipe, Checks } = delivery.trailers;
+    const { chain } = this.recipe;
+    const { Recipe, Checks, Network = chain?.writtenNetwork ?? chain?.network } = delivery.trailers;
+    if (Network !== chain?.network) return true;
     if (Recipe !== trailerValue(this.recipe.path) || Checks !== this.recipe.uncommittedHash) return true;
     return changedSince(this.branch.repo, delivery, await this.branch.tip());
   }

@@ -50,7 +50,7 @@ export async function copyProject(
 }
 
 /** Outside git, the copy is made through a repository that is kept with the harness's own files. */
-async function scratchRepository({ workspace, runStateDir, env }: Session): Promise<Repo> {
+export async function scratchRepository({ workspace, runStateDir, env }: Session): Promise<Repo> {
   const gitDir = join(runStateDir, "git");
   await git(["init", "--quiet", "--bare", gitDir], { cwd: workspace, env });
   const repo = await findRepo(workspace, env, gitDir);

@@ -60,6 +60,7 @@ export function createFinisher(session: Session, earlier: HarnessEvent[]): Finis
         gate,
         branch,
         commit,
+        network: events.findLast((event) => event.type === "run.started")?.network,
         runDir: session.runDir,
       };
     },
@@ -68,7 +69,7 @@ export function createFinisher(session: Session, earlier: HarnessEvent[]): Finis
 
 type SessionFacts = Pick<
   EventOf<"run.started">,
-  "mode" | "name" | "recipePath" | "workspace" | "runDir" | "agent" | "steps"
+  "mode" | "name" | "recipePath" | "workspace" | "runDir" | "agent" | "network" | "steps"
 >;
 
 /** The part of `run.started` that every mode shares. */
@@ -81,6 +82,7 @@ export function sessionFacts({ mode, recipe, workspace, runDir }: Session, steps
     workspace,
     runDir,
     agent,
+    network: recipe.chain?.network,
     steps: steps.map(({ id, title }) => ({ id, title })),
   };
 }

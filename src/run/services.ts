@@ -1,7 +1,7 @@
 import type { Agent } from "../agents/types.ts";
 import { type AppHost, createAppHost } from "../browser/app.ts";
 import { type BrowserHost, createBrowserHost } from "../browser/browser-host.ts";
-import type { Chain } from "../chain/open.ts";
+import type { Chain } from "../core/chain-access.ts";
 import type { Session } from "../core/session.ts";
 import type { SavedProof } from "../proofs/store.ts";
 import { createEvaluation, type Evaluation } from "../stages/evaluate/checks.ts";

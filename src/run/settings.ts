@@ -3,6 +3,7 @@ import { formatDiagnostic, Refusal } from "../core/errors.ts";
 import type { Emit, Mode } from "../core/events.ts";
 import type { Environment } from "../core/session.ts";
 import { checkGovernance } from "../governance/open.ts";
+import { chosenNetwork } from "../recipe/chain-block.ts";
 import { loadRecipe } from "../recipe/load.ts";
 import { withRoutesOf } from "../recipe/routes.ts";
 import { AGENT_NAMES, type AgentName, type Recipe } from "../recipe/types.ts";
@@ -18,11 +19,19 @@ export async function loadTarget(
   const { workspace, env, agent, mode } = target;
   const isDrafting = mode === "draft";
   const path = mode ? await (isDrafting ? recipeInHand : recipeToCheck)(target) : target.spec;
-  const { recipe, warnings } = await loadRecipe({ path, workspace, missingFiles, isDrafting });
+  const { recipe, warnings } = await loadRecipe({
+    path,
+    workspace,
+    missingFiles,
+    isDrafting,
+    network: target.network ?? chosenNetwork(env),
+  });
   for (const warning of warnings) {
     const message = formatDiagnostic({ ...warning, severity: "error", file: relative(".", warning.file) });
     emit({ type: "notice", kind: "warning", message });
   }
+  if (target.network && !recipe.chain)
+    throw new Refusal("--network needs an enabled chainValidation block in the recipe.");
   recipe.files.push(...(await checkGovernance(recipe, workspace, env)));
   return withAgent(mode ? withRoutesOf(recipe, recipe.increments) : recipe, agent, env);
 }

@@ -15,13 +15,11 @@ import { commandsOf } from "../stages/assert/command-list.ts";
 import type { CheckEdit } from "../stages/assert/integrity/review.ts";
 import { noticeOnce } from "../stages/assert/notice.ts";
 import { smokeCheck } from "../stages/smoke.ts";
-import { CheckWorkspace } from "../workspace/check-workspace.ts";
-import { checkoutOf, snapshotCheckout } from "../workspace/checkout.ts";
-import { claimSlot } from "../workspace/pool.ts";
-import { listUserFiles } from "../workspace/user-files.ts";
+import { snapshotCheckout } from "../workspace/checkout.ts";
 import { Experiments } from "./experiments.ts";
 import { Integrity } from "./integrity.ts";
 import type { Services } from "./services.ts";
+import { openCheckWorkspace } from "./spare-workspace.ts";
 
 export interface ComparisonParts {
   session: Session;
@@ -162,10 +160,7 @@ export class BaseComparison {
 
   private async openWorkspace(): Promise<Experiments> {
     const { session, repo, head, steps, browser, defer } = this.parts;
-    const slot = await claimSlot(repo, session.env);
-    defer(slot.release);
-    const userFiles = await listUserFiles(checkoutOf(repo), session.recipe, head);
-    const check = new CheckWorkspace({ session, repo, slot: slot.folder, branch: session.mode, userFiles }, repo.root);
+    const check = await openCheckWorkspace(session, repo, head, defer);
     const commands = commandsOf({ ...session, mode: "run" }, steps, []);
     return new Experiments({ check, browser, commands, parent: head, attempt: 0 });
   }

@@ -1,5 +1,6 @@
 import { createAgent } from "../agents/create.ts";
 import { createBrowserHost } from "../browser/browser-host.ts";
+import { bareCandidate } from "../core/check.ts";
 import { FaultError, Refusal } from "../core/errors.ts";
 import { runChecks } from "../engine/checks.ts";
 import { verdictOf } from "../engine/ledger.ts";
@@ -17,6 +18,7 @@ import { copyProject } from "./project-copy.ts";
 import { concluded, createFinisher, sessionFacts } from "./result.ts";
 import { openServices } from "./services.ts";
 import { openLightSession } from "./session.ts";
+import { checkOutProject } from "./spare-workspace.ts";
 import { BaseComparison } from "./validate-base.ts";
 
 /** Judges the files as they are, where they are: a run's checks, with no baseline or generator. */
@@ -34,7 +36,9 @@ export async function validate(target: Target, options: ValidateOptions): Promis
   }
   if (options.chain && !recipe.chain)
     throw new Refusal("--chain needs an enabled chainValidation block in the recipe.");
-  const chain = !!recipe.chain && (semantic || !!options.chain);
+  const isLocalEvm = recipe.chain?.network === "evm";
+  const chain =
+    !!recipe.chain && (semantic || isLocalEvm || !!options.chain || !!(target.network ?? recipe.chain.writtenNetwork));
 
   const head = repo && !semantic ? await resolveRevision(repo, "HEAD") : undefined;
   if (options.base !== undefined && !head) throw new Refusal("--base needs a git repository with a commit.");
@@ -43,10 +47,8 @@ export async function validate(target: Target, options: ValidateOptions): Promis
   const proofs = semantic ? [] : await readProofs(session.workspace);
 
   const finisher = createFinisher(session, []);
-  stream.open(
-    { type: "run.started", ...sessionFacts(session, steps), runId: mode, maxAttempts: 0, cycle: 0 },
-    finisher.onEvent,
-  );
+  const facts = { ...sessionFacts(session, steps), ...(!chain && { network: undefined }) };
+  stream.open({ type: "run.started", ...facts, runId: mode, maxAttempts: 0, cycle: 0 }, finisher.onEvent);
   const skipped = (message: string): void => session.emit({ type: "notice", kind: "skipped", message });
   if (recipe.chain && !chain) skipped("Deploy commands and mirror assertions were skipped. Add --chain to run them.");
   if (recipe.evaluator && !semantic)
@@ -59,7 +61,9 @@ export async function validate(target: Target, options: ValidateOptions): Promis
     if (copy) defer(copy.close);
     const evaluator = copy && createAgent(copy.session, "evaluator");
     const browser = createBrowserHost(session);
-    const services = await openServices(session, { evaluator, chain, proofs }, browser);
+    // A deploy to the local EVM would write its addresses over the user's own.
+    const site = isLocalEvm ? await checkOutProject(session, repo, defer) : session;
+    const services = await openServices(site, { evaluator, chain, proofs }, browser);
     defer(services.close);
     await services.chain?.beginAttempt();
 
@@ -67,25 +71,19 @@ export async function validate(target: Target, options: ValidateOptions): Promis
       repo && head
         ? await BaseComparison.open({ session, repo, head, base, steps, services, browser, defer })
         : undefined;
-    const commands = commandsOf(session, steps, []);
-    const checks = await listChecks(session, steps, {
+    const commands = commandsOf(isLocalEvm ? { ...site, mode: "run" } : session, steps, []);
+    const checks = await listChecks(site, steps, {
       governance,
       services,
       commands,
       integrity: comparison?.integrity,
     });
 
-    const startedAt = Date.now();
+    const candidate = bareCandidate();
     const run: CheckRun = {
       checks: comparison?.adapt(checks) ?? checks,
       // The files are the user's, so nothing that the checks or the app do to them is undone.
-      candidate: () => ({
-        attempt: 0,
-        startedAt,
-        open: [],
-        restoreFiles: async () => {},
-        watchEvaluator: async () => copy?.undoEdits ?? (async () => []),
-      }),
+      candidate: () => ({ ...candidate, watchEvaluator: copy ? async () => copy.undoEdits : candidate.watchEvaluator }),
       // What a deploy rewrote is not known here, so the build is always repeated after one.
       keepOrRevert: async (check, keep) => keep && check.rewrites === "keep-once" && !semantic,
       close: services.app.stopServer,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { writeArtifact } from "../core/files.ts";
 import { BUILD_CACHES, OUTPUT_FOLDER } from "../frameworks/generated-files.ts";
 import { createCommit } from "../git/commits.ts";
-import { diffTrees, treeOf } from "../git/trees.ts";
+import { applyChanges, diffTrees, revertPaths, type TreeChange, treeOf } from "../git/trees.ts";
 import { rememberOutputs, snapshotSources } from "../state/paths.ts";
 import { checkOutSubmodules, writeGitDir } from "./clone.ts";
 import { mirror, placedPaths, placedPatterns, stampFiles } from "./user-files.ts";
@@ -12,6 +12,8 @@ import { Workspace, type WorkspaceParts } from "./workspace.ts";
 /** Where the recipe's commands run: a commit, the user's env files, and what the install made. */
 export class CheckWorkspace extends Workspace {
   private hasOutsideFiles = false;
+  /** What a deploy to the local EVM wrote. The later checks need it, and no commit may have it. */
+  private uncommitted: TreeChange[] = [];
 
   /** `agentRoot` is where a submodule that the agent added can be cloned from. */
   constructor(
@@ -26,6 +28,7 @@ export class CheckWorkspace extends Workspace {
     const { repo, userFiles } = this.parts;
     const { root } = this.files;
     await this.session.helpers?.stop();
+    this.uncommitted = [];
     await this.files.checkOut(tree);
     await this.readEntries(tree);
     await this.clean();
@@ -54,9 +57,22 @@ export class CheckWorkspace extends Workspace {
     const outputs = (await diffTrees(repo, tree, now))
       .filter(({ status, path }) => status === "added" && OUTPUT_FOLDER.test(path))
       .map(({ path }) => path);
-    if (outputs.length === 0) return now;
-    await rememberOutputs(repo, outputs);
-    return this.snapshot(tree);
+    if (outputs.length > 0) return rememberOutputs(repo, outputs).then(() => this.snapshot(tree));
+    const hidden = new Set(this.uncommitted.map(({ path }) => path));
+    return hidden.size > 0 ? revertPaths(repo, now, tree, (path) => hidden.has(path)) : now;
+  }
+
+  /** Leaves what has changed since `tree` on disk and out of every snapshot, until the next checkout. Lists it. */
+  async keepUncommitted(tree: string, mayChange: (path: string) => boolean = () => true): Promise<string[]> {
+    const { repo } = this.parts;
+    const changes = await diffTrees(repo, tree, await this.snapshot(tree));
+    this.uncommitted = changes.filter(({ path }) => mayChange(path));
+    return this.uncommitted.map(({ path }) => repo.toWorkspacePath(path));
+  }
+
+  /** Makes the tracked files `tree` again, and cleans nothing. */
+  async restore(tree: string): Promise<void> {
+    await this.files.checkOut(await applyChanges(this.parts.repo, tree, this.uncommitted));
   }
 
   /** Their cache of downloads stays, since it is checked against the lockfile. */

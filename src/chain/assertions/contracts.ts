@@ -106,7 +106,7 @@ function equals(expected: AbiValue, actual: unknown, { actors }: Scope): boolean
   return spellings.includes(String(actual).toLowerCase());
 }
 
-function failureOf(call: ContractResultRecord): string {
+export function failureOf(call: ContractResultRecord): string {
   const reason = oneLine(reasonOf(call));
   return (
     (call.result === "CONTRACT_REVERT_EXECUTED" ? "reverted" : `failed with ${call.result}`) +

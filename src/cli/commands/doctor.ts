@@ -4,6 +4,8 @@ import { Refusal } from "../../core/errors.ts";
 import { EVENT_VERSION, EXIT_CODES } from "../../core/events.ts";
 import type { Health } from "../../core/health.ts";
 import { count } from "../../core/text.ts";
+import { chosenNetwork } from "../../recipe/chain-block.ts";
+import type { NetworkName } from "../../recipe/networks.ts";
 import { portableWord } from "../../recipe/project.ts";
 import type { AgentName } from "../../recipe/types.ts";
 import { type Line, print, printJson } from "../../report/terminal/printer.ts";
@@ -14,6 +16,7 @@ import { recipeHealth } from "../../setup/preflight/recipe.ts";
 interface Flags {
   workspace?: string;
   agent?: AgentName;
+  network?: NetworkName;
   recipeOnly?: boolean;
   browser: boolean;
   json?: boolean;
@@ -25,10 +28,11 @@ export default async function doctor(spec: string | undefined, flags: Flags): Pr
   const workspace = await realpath(flags.workspace ?? ".").catch(() => {
     throw new Refusal(`There is no folder ${flags.workspace}.`);
   });
-  const path = await recipeInHand({ spec: spec && resolve(spec), workspace, env: process.env });
+  const env = { ...process.env, ...(flags.network && { HARNESS_NETWORK: flags.network }) };
+  const path = await recipeInHand({ spec: spec && resolve(spec), workspace, env });
   const checks = flags.recipeOnly
-    ? (await recipeHealth({ path, workspace, missingFiles: "ignore" })).checks
-    : await runDoctor({ spec: path, workspace, env: process.env, agent: flags.agent }, flags);
+    ? (await recipeHealth({ path, workspace, missingFiles: "ignore", network: chosenNetwork(env) })).checks
+    : await runDoctor({ spec: path, workspace, env, agent: flags.agent }, flags);
 
   const ok = checks.every(({ status }) => status !== "fail");
   if (flags.json) printJson({ v: EVENT_VERSION, ok, checks });
@@ -41,8 +45,11 @@ function linesOf({ status, message, fix }: Health): Line[] {
   return fix ? [line, { text: `      fix: ${fix}` }] : [line];
 }
 
-function nextCommand(spec: string | undefined, { recipeOnly, workspace, agent }: Flags): string {
-  const words = [recipeOnly ? "doctor" : "run", spec, workspace && "--workspace", workspace, agent && "--agent", agent];
+function nextCommand(spec: string | undefined, { recipeOnly, workspace, agent, network }: Flags): string {
+  const options = Object.entries({ workspace, agent, network }).flatMap(([name, value]) =>
+    value ? [`--${name}`, value] : [],
+  );
+  const words = [recipeOnly ? "doctor" : "run", spec, ...options];
   return ["hedera-harness", ...words.flatMap((word) => (word ? portableWord(word) : []))].join(" ");
 }
 

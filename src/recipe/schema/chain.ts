@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { NETWORKS } from "../networks.ts";
 import { flag, list, namedCommand, positiveInteger, positiveNumber, regex, text, workspacePath } from "./fields.ts";
 import { transactionType } from "./transaction-type.ts";
 
@@ -7,9 +8,9 @@ import { transactionType } from "./transaction-type.ts";
 const ENTITY_ID = /^\d+\.\d+\.\d+$/;
 const entityId = z.string().regex(ENTITY_ID, "expected an id such as 0.0.1234");
 
-export const NETWORKS = ["evm", "testnet", "local"] as const;
 /** The actor that deploys, and that acts unless another is named. */
 export const SIGNER = "signer";
+export const MOST_ACTORS = 8;
 const NAME = "[a-zA-Z][\\w-]{0,31}";
 const NAME_HINT = "expected a name such as alice";
 export const actorName = z

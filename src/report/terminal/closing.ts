@@ -107,7 +107,7 @@ export function gateLines(gate: Gate): Line[] {
 }
 
 function facts(run: RunSummary): Record<string, string | number | boolean | undefined> {
-  const { mode, git, runDir, spentBeforeUsd } = run.start;
+  const { mode, git, runDir, network, spentBeforeUsd } = run.start;
   const isRun = mode === "run";
   const paths = reportPaths(runDir);
   const spend = spendOf(run.calls);
@@ -115,6 +115,7 @@ function facts(run: RunSummary): Record<string, string | number | boolean | unde
   return {
     passed: verdictOf(run) === "passed",
     findings: run.open.length,
+    network,
     branch: git?.branch,
     base: git?.baseBranch,
     commit: commitOf(run),

@@ -1,4 +1,5 @@
 import { count, oneLine } from "../../core/text.ts";
+import { ON_LOCAL_EVM } from "../../recipe/networks.ts";
 import { explainCost, formatCost, formatUsd, spendOf } from "../cost.ts";
 import type { History, PastRun } from "../runs.ts";
 import { elapsedMs, existingReport, nextCommands } from "../status.ts";
@@ -67,6 +68,7 @@ function factLines(run: PastRun, now: string): Line[] {
     [run.state === "running" ? "at" : "stopped"]: verdictOf(summary) !== "passed" && position,
     doing: run.state === "running" && activity && `${oneLine(activity)} (${quiet} ago)`,
     "agent in": verdictOf(summary) !== "passed" && agentWorkspace,
+    checked: summary.start.network === "evm" && ON_LOCAL_EVM,
     attempts: `${attemptCount(summary)} judged`,
     time: formatDuration(elapsedMs(run, now)),
     cost: explainCost(spendOf(summary.calls)) + (maxCostUsd ? `, limit ${formatUsd(maxCostUsd)}` : ""),

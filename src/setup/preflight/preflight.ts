@@ -2,7 +2,8 @@ import { createAgent } from "../../agents/create.ts";
 import { settingsHealth } from "../../agents/settings.ts";
 import type { Fault } from "../../core/errors.ts";
 import type { Health } from "../../core/health.ts";
-import type { Session } from "../../core/session.ts";
+import type { Environment, Session } from "../../core/session.ts";
+import type { ChainConfig } from "../../recipe/schema/chain.ts";
 import { missingManagers } from "./programs.ts";
 
 /** What the invocation is about to use. */
@@ -21,9 +22,14 @@ export async function servicesHealth(session: Session, { generator, evaluator, c
     generator ? createAgent(session, "generator").health() : [],
     evaluator && !sameAgent ? createAgent(session, "evaluator").health() : [],
     generator || evaluator ? settingsHealth(env) : [],
-    config ? import("../../chain/health.ts").then(({ chainHealth }) => chainHealth(config, env)) : [],
+    config ? healthOfChain(config, env) : [],
   ]);
   return groups.flat();
+}
+
+async function healthOfChain(config: ChainConfig, env: Environment): Promise<Health[]> {
+  if (config.network === "evm") return [(await import("../../chain/local-evm/health.ts")).localEvmHealth(config, env)];
+  return (await import("../../chain/health.ts")).chainHealth(config, env);
 }
 
 /** Everything that would stop the work later, told at once before anything is paid for. */

@@ -3,8 +3,7 @@ import { type Finding, outcomeOf } from "../../core/outcome.ts";
 import type { Session } from "../../core/session.ts";
 import type { Step } from "../../core/step.ts";
 import { listSome } from "../../core/text.ts";
-import type { Command, StaticChecks } from "../../recipe/types.ts";
-import { commandCheck } from "./command.ts";
+import type { StaticChecks } from "../../recipe/types.ts";
 import { forbiddenFindings } from "./forbidden-files.ts";
 import { isDeletedByScaffolding, jsonFindings } from "./json.ts";
 import { noticeOnce } from "./notice.ts";
@@ -13,10 +12,9 @@ import { scanForSecrets, scanProject, scanUnchangedFiles } from "./secrets.ts";
 import { requiredFindings, textFindings, unchangedFindings } from "./static.ts";
 
 /**
- * The ASSERT stage for the last of `steps`. The checks of the steps before it must go on holding.
- * `integrity` goes before the commands.
+ * The checks of the ASSERT stage that only read files, for the last of `steps`. The checks of the steps before it must go on holding.
  */
-export function assertChecks(session: Session, steps: Step[], commands: Command[], integrity: Check[] = []): Check[] {
+export function fileChecks(session: Session, steps: Step[]): Check[] {
   const assertions = mergeStatic(session, steps);
   const { secretPatterns } = assertions;
   const secretFiles = assertions.forbidden.filter(({ origin }) => origin === "secretScan");
@@ -30,8 +28,6 @@ export function assertChecks(session: Session, steps: Step[], commands: Command[
       ...(await (diff ? scanForSecrets(session, diff, secretPatterns) : scanProject(session, secretPatterns))),
       ...(diff ? await scanUnchangedFiles(session, diff) : []),
     ]),
-    ...integrity,
-    ...commands.map((command) => commandCheck(session, command, { phase: "assert" })),
   ];
 }
 

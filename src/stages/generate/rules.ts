@@ -46,10 +46,29 @@ export function describeChecks(recipe: Recipe, steps: readonly Step[]): string {
       const printed = [...(expectOutput?.contains ?? []), ...(expectOutput?.matches ?? []).map((each) => `/${each}/`)];
       return `\`${command}\` succeeds${printed.length > 0 ? ` and prints ${quoted(printed)}` : ""}.`;
     }),
+    ...describeChain(recipe),
     smoke &&
       `With \`${server?.command}\` running, each of these opens in a browser with no uncaught exception${smoke.failOnConsoleError ? " or new console error" : ""}:${smoke.routes.map(describeRoute).join("")}`,
     !!smoke?.forbiddenText.length && `No page shows ${quoted(smoke.forbiddenText)}.`,
   ]);
+}
+
+function describeChain({ chain }: Recipe): Line[] {
+  if (!chain) return [];
+  const { network, deploy, assertions } = chain;
+  const deploys = deploy.commands.map(({ command }) => command);
+  const where = network === "evm" ? "a fresh local EVM with Hedera testnet's chain id" : `Hedera (${network})`;
+  return [
+    deploys.length > 0 &&
+      `${code(deploys)} deploys to ${where}${deploy.after ? `, straight after the command "${deploy.after}"` : ""}, with a funded key. It must send a transaction, and none may revert. Do not deploy by yourself, and write no contract address by hand: the checks see those that this deploy generates.`,
+    "Through Hedera's relay a wallet sends one HBAR as 10^18, but a contract sees it as 10^8, in `msg.value`, in balances and in what it sends.",
+    network === "evm" &&
+      "The local EVM has no mirror node, no topics and no native SDK. Of Hedera's system contracts it has only the token service, and only if the project has `@hashgraph/system-contracts-forking`.",
+    ...assertions.map(
+      ({ name: _name, from, ...assertion }) =>
+        `${from ? `From ${from} on, the` : "The"} chain shows ${JSON.stringify(assertion)}.`,
+    ),
+  ];
 }
 
 function describeStatic({ json, text }: StaticChecks): Line[] {
