@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { AbiCoder } from "ethers/abi";
 import { type Fault, FaultError } from "../../core/errors.ts";
-import { readState, writeArtifact } from "../../core/files.ts";
+import { readText, writeArtifact } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
 import { longZeroAddress } from "../evm.ts";
 import type { Anvil } from "./anvil.ts";
@@ -90,9 +90,9 @@ async function readEmulator({ recipe, workspace, runStateDir, supervisor, signal
   const file = await writeArtifact(join(runStateDir, `emulator-${crypto.randomUUID()}.json`), "");
   const command = { file: process.execPath, args: ["--eval", READ_EMULATOR, file, ...TOKENS] };
   const { ok, stderr } = await supervisor.start({ command, cwd, signal, timeoutMs: 60_000 }).result;
-  const code = await readState<string[]>(file).finally(() => rm(file, { force: true }));
+  const code = await readText(file).finally(() => rm(file, { force: true }));
   signal.throwIfAborted();
-  if (ok && code) return code;
+  if (ok && code) return JSON.parse(code);
   const remedy = `Install version 0.1.2 of ${EMULATOR}, then run again.`;
   throw new FaultError({ cause: `The project's ${EMULATOR} could not be loaded.`, remedy, details: stderr });
 }
