@@ -1,5 +1,5 @@
-import type { BrowserContext, Page } from "playwright-core";
-import type { ChainAccess } from "../core/chain-access.ts";
+import type { BrowserContext, BrowserContextOptions, Page } from "playwright-core";
+import type { Actor, ChainAccess } from "../core/chain-access.ts";
 import { FaultError } from "../core/errors.ts";
 import type { Session } from "../core/session.ts";
 import type { BrowserHost } from "./browser-host.ts";
@@ -7,9 +7,15 @@ import { browserLost } from "./chromium.ts";
 import { isLoopback, portOf } from "./port.ts";
 import { type BootFailure, type RunningServer, startServer } from "./server.ts";
 
+/** Whose key a profile holds: `actor`'s, or else the test signer's unless `signer` is false. */
+export interface Wallet {
+  actor?: Actor;
+  signer?: boolean;
+}
+
 export interface RunningApp extends Omit<RunningServer, "stop"> {
-  /** A fresh profile whose base URL is the app's. It holds the test signer's key unless `signer` is false. */
-  newContext(options?: { signer?: boolean }): Promise<BrowserContext>;
+  /** A fresh profile whose base URL is the app's. */
+  newContext(wallet?: Wallet): Promise<BrowserContext>;
 }
 
 /** The app's server, started when first needed. SMOKE and EVALUATE share it. */
@@ -44,17 +50,19 @@ export function createAppHost(
     server ??= start();
     const [running, chromium] = await Promise.all([server, browser.launch()]);
     if ("result" in running) return running;
-    const localStorage = Object.entries(chain?.signer.localStorage ?? {}).map(([name, value]) => ({ name, value }));
-    const seeded = { cookies: [], origins: [{ origin: running.url, localStorage }] };
+    const seeded = (actor: Actor): BrowserContextOptions["storageState"] => {
+      const localStorage = Object.entries(actor.localStorage).map(([name, value]) => ({ name, value }));
+      return { cookies: [], origins: [{ origin: running.url, localStorage }] };
+    };
     return {
       ...running,
       owns: async (address) => isService(new URL(address)) || running.owns(address),
-      newContext: ({ signer = true } = {}) =>
+      newContext: ({ signer = true, actor = signer ? chain?.signer : undefined } = {}) =>
         chromium
           .newContext({
             baseURL: running.url,
             ignoreHTTPSErrors: running.url.startsWith("https:"),
-            storageState: signer && localStorage.length > 0 ? seeded : undefined,
+            storageState: actor && seeded(actor),
           })
           .then(async (context) => {
             await chain?.connect(context);
@@ -82,9 +90,9 @@ export function createAppHost(
 export async function withPage<Result>(
   app: RunningApp,
   use: (page: Page) => Promise<Result>,
-  options?: { signer?: boolean },
+  wallet?: Wallet,
 ): Promise<Result> {
-  const context = await app.newContext(options);
+  const context = await app.newContext(wallet);
   try {
     return await use(await context.newPage());
   } catch (error) {

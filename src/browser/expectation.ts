@@ -1,5 +1,5 @@
 import type { Page } from "playwright-core";
-import type { JourneyStep } from "../recipe/schema/journey.ts";
+import type { JourneyStep, MirrorStep } from "../recipe/schema/journey.ts";
 import { containsPhrase, findPhrase, visibleText } from "./page-text.ts";
 import { notedTexts } from "./passing-text.ts";
 import { locate, locateAll } from "./target.ts";
@@ -11,6 +11,13 @@ export type Expectation = Extract<
 
 export function isExpectation(step: JourneyStep): step is Expectation {
   return ["see", "saw", "notSee", "order", "url"].some((verb) => verb in step);
+}
+
+/** An expectation of the page or of the chain. */
+export type Evidence = Expectation | MirrorStep;
+
+export function isEvidence(step: JourneyStep): step is Evidence {
+  return isExpectation(step) || "mirror" in step;
 }
 
 /** Whether a page that has yet to react to the last action might meet it, and then stop meeting it. */

@@ -1,5 +1,5 @@
 import type { Page } from "playwright-core";
-import type { JourneyStep } from "../recipe/schema/journey.ts";
+import { isSwitch, type JourneyStep } from "../recipe/schema/journey.ts";
 import { ascends, type Expectation, isAt, isExpectation, needsSettledPage } from "./expectation.ts";
 import { findPhrase, visibleText } from "./page-text.ts";
 import { NOTE_TEXTS, notedTexts } from "./passing-text.ts";
@@ -24,7 +24,8 @@ export function journeySource(steps: readonly JourneyStep[]): string[] {
   ];
   let isHolding = false;
   for (const [index, step] of steps.entries()) {
-    if ("mirror" in step) continue;
+    if (step.as) lines.push(`// As ${step.as}:`);
+    if ("mirror" in step || isSwitch(step)) continue;
     if (isExpectation(step)) {
       lines.push(...(needsSettledPage(step) ? [SETTLE] : []), ...expectationSource(step));
       continue;

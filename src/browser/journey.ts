@@ -1,36 +1,26 @@
-import type { Dialog, Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import type { ChainAccess } from "../core/chain-access.ts";
-import { FaultError, messageOf } from "../core/errors.ts";
 import type { Session } from "../core/session.ts";
 import { listSome, oneLine } from "../core/text.ts";
-import type { JourneyStep } from "../recipe/schema/journey.ts";
-import type { RunningApp } from "./app.ts";
-import { assertBrowserAlive, browserMessage } from "./chromium.ts";
-import { quote, saveScreenshot, startTrace } from "./evidence.ts";
-import { type Expectation, isExpectation, needsSettledPage, unmet } from "./expectation.ts";
-import { NOTE_TEXTS, notedTexts } from "./passing-text.ts";
-import { createPatience, pause } from "./patience.ts";
+import { SIGNER } from "../recipe/schema/chain.ts";
+import { isSwitch, type JourneyStep, type MirrorStep } from "../recipe/schema/journey.ts";
+import type { ActorPages } from "./actor-pages.ts";
+import { fillPlaceholders, fundActors, NO_CHAIN, needsChain } from "./actors.ts";
+import { quote, saveScreenshot, startTrace, type Trace } from "./evidence.ts";
+import { isExpectation } from "./expectation.ts";
+import { NOTE_TEXTS } from "./passing-text.ts";
 import { describeRequests, requestsOf } from "./requests.ts";
-import { type Action, isNavigation, perform } from "./target.ts";
-import { idle, watchTraffic } from "./traffic.ts";
+import { arrive, leave, type StepOptions, stepTaker, type TakeStep } from "./step-taker.ts";
+import { isNavigation } from "./target.ts";
 
-const DEFAULT_TIMEOUT_MS = 30_000;
-const CALL_LOG_LIMIT_MS = 5000;
-/** A page that takes longer than this to answer is at work, or the machine is. */
-const PROMPT_ANSWER_MS = 250;
+/** What was expected comes first in it, and what was found must not be cut off. */
+const MOST_SUMMARY_LENGTH = 800;
 
-export interface JourneyOptions {
-  session: Session;
-  /** From `AppHost.open`. The page must be in one of its contexts. */
-  app: Pick<RunningApp, "url" | "busyAt">;
-  /** For `mirror` steps, which look at transactions made since the journey began. */
+export interface JourneyOptions extends StepOptions {
+  /** For actors, and for `mirror` steps, which look at transactions made since the journey began. */
   chain?: ChainAccess;
-  /** A page to open before the first step. */
+  /** A page to open before the first step, as that step's actor. */
   from?: string;
-  /** For each step. The default is the smoke file's `defaults.timeoutMs`. */
-  timeoutMs?: number;
-  /** A step gives up sooner once it has waited this long with no request under way and the page not at work. */
-  idleMs?: number;
   /** Hears how long each step took that did not load a page. */
   took?(ms: number): void;
   /** Where a failure's `.png` and `.trace.zip` go, as a path without the extension. Without it neither is made. */
@@ -46,156 +36,104 @@ export interface JourneyFailure {
   trace?: string;
 }
 
+/** What a journey keeps for each actor's page. */
+interface Followed {
+  take: TakeStep;
+  trace?: Trace;
+  /** How many of its requests had failed before its last action. */
+  failedBefore: number;
+}
+
 /** `fill "Port" with "Brest"`. */
 export function describeStep(step: JourneyStep): string {
   const words = Object.entries(step).filter(([, value]) => value !== undefined);
   return oneLine(words.map(([key, value]) => `${key} ${JSON.stringify(value)}`).join(" "), 160);
 }
 
-export function needsSigner(steps: readonly JourneyStep[]): boolean {
-  return steps.some((step) => "mirror" in step);
-}
-
 /** Takes the steps in order and stops at the first that fails. A dead browser or mirror node is thrown as a fault. */
 export async function runJourney(
-  page: Page,
+  pages: ActorPages,
   steps: readonly JourneyStep[],
   options: JourneyOptions,
 ): Promise<JourneyFailure | undefined> {
-  const { session, evidence } = options;
-  const trace = evidence ? await startTrace(session, page.context()) : undefined;
-  if (steps.some((step) => "saw" in step)) await page.addInitScript(NOTE_TEXTS);
-  const take = stepTaker(page, options);
-  const requests = requestsOf(page);
-  let failedBefore = 0;
-  const opening = options.from ? [[-1, { goto: options.from }] as const] : [];
-  for (const [index, step] of [...opening, ...steps.entries()]) {
-    const [began, failedSoFar] = [Date.now(), requests.failed.length];
-    const problem = await take(step);
-    if (problem === undefined) {
-      if (!isNavigation(step)) options.took?.(Date.now() - began);
-      if (!isExpectation(step) && !("release" in step)) failedBefore = failedSoFar;
-      continue;
-    }
-    // What failed since the last action is the likeliest cause, but a page can also be broken from its first request.
-    const earlier = requests.failed.length > failedBefore ? [] : requests.failed;
-    const isOwn = ({ request }: (typeof earlier)[number]): boolean => request.url().startsWith(`${options.app.url}/`);
-    const unanswered = requests.pending().map((request) => ({ request, outcome: "was not answered" }));
-    const named = (some: typeof earlier): string =>
-      quote(session, listSome(describeRequests(some, options.app.url), 3));
-    const causes = named([...requests.failed.slice(failedBefore), ...earlier.filter(isOwn), ...unanswered]);
-    // A wallet app calls other servers as it loads, whatever the journey is about.
-    const aside = named(earlier.filter((each) => !isOwn(each)));
-    return {
-      index,
-      message: `step ${index + 1} (${describeStep(step)}) failed${causes && ` after ${causes}`}: ${problem}${aside && ` (earlier, ${aside})`}`,
-      screenshot: evidence && (await saveScreenshot(session, page, `${evidence}.png`)),
-      trace: await trace?.save(`${evidence}.trace.zip`),
-    };
+  const { session, chain, evidence } = options;
+  await fundActors(chain, steps);
+  const startedAt = Date.now();
+  const followed = new Map<string, Followed>();
+
+  async function follow(): Promise<Followed> {
+    const { actor, page } = pages.current;
+    const known = followed.get(actor);
+    if (known) return known;
+    const trace = evidence ? await startTrace(session, page.context()) : undefined;
+    if (steps.some((step) => "saw" in step)) await page.addInitScript(NOTE_TEXTS);
+    const fresh = { take: stepTaker(page, options), trace, failedBefore: 0 };
+    followed.set(actor, fresh);
+    return fresh;
   }
-  await trace?.discard();
+
+  async function switchActor(step: JourneyStep): Promise<string | undefined> {
+    if (!step.as || step.as === pages.current.actor) return undefined;
+    const address = await leave(pages.current.page);
+    await pages.switchTo(step.as);
+    const { take } = await follow();
+    return address && !("goto" in step) ? arrive(pages.current.page, address, take) : undefined;
+  }
+
+  async function take(step: JourneyStep): Promise<string | undefined> {
+    if (!chain && needsChain([step])) return NO_CHAIN;
+    const unopened = await switchActor(step);
+    const own = await follow();
+    if (unopened || isSwitch(step)) return unopened;
+    const { actor, page } = pages.current;
+    if ("mirror" in step) return chain && checkMirror(session, chain, step, { actor, since: startedAt });
+    const [began, failedSoFar] = [Date.now(), requestsOf(page).failed.length];
+    const problem = await own.take(step);
+    if (problem !== undefined) return problem;
+    if (!isNavigation(step)) options.took?.(Date.now() - began);
+    if (!isExpectation(step) && !("release" in step)) own.failedBefore = failedSoFar;
+    return undefined;
+  }
+
+  const opening = options.from ? [[-1, { goto: options.from, as: steps[0]?.as }] as const] : [];
+  for (const [index, step] of [...opening, ...steps.entries()]) {
+    const problem = await take(fillPlaceholders(step, chain?.actors() ?? []));
+    if (problem === undefined) continue;
+    const { actor, page } = pages.current;
+    const { trace, failedBefore } = await follow();
+    const who = step.as || actor === SIGNER ? "" : `, as ${actor}`;
+    const message = `step ${index + 1} (${describeStep(step)}${who}) ${explain(page, failedBefore, problem, options)}`;
+    const screenshot = evidence && (await saveScreenshot(session, page, `${evidence}.png`));
+    // The cause may lie in what another actor did.
+    for (const [name, other] of followed) if (name !== actor) await other.trace?.save(`${evidence}.${name}.trace.zip`);
+    return { index, message, screenshot, trace: await trace?.save(`${evidence}.trace.zip`) };
+  }
+  for (const { trace } of followed.values()) await trace?.discard();
   return undefined;
 }
 
-/** Takes one step, and says what went wrong if anything did. A dead browser or mirror node is thrown as a fault. */
-export type TakeStep = (step: JourneyStep) => Promise<string | undefined>;
-
-/** For `saw` steps, the page must have been given `NOTE_TEXTS`. */
-export function stepTaker(page: Page, options: JourneyOptions): TakeStep {
-  const { session, app, chain, idleMs } = options;
-  const timeoutMs = options.timeoutMs ?? session.recipe.smoke?.timeoutMs ?? DEFAULT_TIMEOUT_MS;
-  const startedAt = Date.now();
-  const patience = createPatience(session.signal, app.busyAt);
-  const traffic = watchTraffic(page, app.url);
-  const requests = requestsOf(page);
-
-  /** Whether `work` ends in time. Its signal says when to stop trying. */
-  const inTime = async (work: (signal: AbortSignal) => Promise<unknown>): Promise<boolean> => {
-    const over = new AbortController();
-    const idledOut = async (limitMs: number): Promise<false> => {
-      for (let idled = 0; idled < limitMs && !over.signal.aborted; ) {
-        const began = Date.now();
-        await pause(session.signal);
-        await page.evaluate("0").catch(() => {});
-        const passed = Date.now() - began;
-        if (passed < PROMPT_ANSWER_MS && requests.pending().length === 0 && app.busyAt() < began) idled += passed;
-      }
-      return false;
-    };
-    const ends = [work(over.signal).then(() => true), ...(idleMs ? [idledOut(idleMs)] : [])];
-    return (await patience.within(timeoutMs, Promise.race(ends)).finally(() => over.abort())) ?? false;
-  };
-
-  const act = async (step: Action): Promise<string | undefined> => {
-    if ("goto" in step && new URL(step.goto, app.url).origin !== app.url) return "that address is outside the app";
-    if (!step.hold || isNavigation(step)) await requests.release();
-    // Leaving a page would cut off what it is still saving.
-    if (isNavigation(step)) await requests.settled();
-    if (step.hold) await requests.hold();
-    if (!isNavigation(step)) await patience.within(timeoutMs, page.evaluate(notedTexts, true).catch(ignore));
-
-    const accepts = "dialog" in step && step.dialog === "accept";
-    const answer = (dialog: Dialog): unknown => (accepts ? dialog.accept() : dialog.dismiss()).catch(ignore);
-    page.on("dialog", answer);
-    const [address, began] = [page.url(), Date.now()];
-    let action: Promise<unknown> = Promise.resolve();
-    const done = await inTime((signal) => {
-      action = perform(page, step, { signal, timeout: 0 });
-      return action;
-    }).finally(() => page.off("dialog", answer));
-    if (!done) {
-      const seconds = Math.round((Date.now() - began) / 1000);
-      const log = await patience.within(CALL_LOG_LIMIT_MS, action.catch(messageOf));
-      return `${obstacle(step, String(log))} after ${seconds} s`;
-    }
-    await patience.until(timeoutMs, () => !traffic.awaitsCode());
-    // The page may navigate again meanwhile, and the next step waits for itself.
-    if ("goto" in step || "reload" in step || page.url() !== address)
-      await patience.within(timeoutMs, page.evaluate(idle, undefined).catch(ignore));
-    return undefined;
-  };
-
-  const expect = async (step: Expectation): Promise<string | undefined> => {
-    if (needsSettledPage(step)) await requests.settled();
-    let problem: string | undefined = "the page does not respond";
-    await inTime(async (signal) => {
-      while (!signal.aborted) {
-        problem = await unmet(page, step).catch(browserMessage);
-        if (problem === undefined || page.isClosed()) return;
-        await pause(session.signal);
-      }
-    });
-    return problem;
-  };
-
-  const take: TakeStep = async (step) => {
-    if ("release" in step) return void (await requests.release());
-    if (!("mirror" in step)) return isExpectation(step) ? expect(step) : act(step);
-    if (!chain) return "there is no test signer; turn on chainValidation";
-    const { holds, summary, links } = await chain.verify(step.mirror, startedAt);
-    if (holds) session.emit({ type: "chain.activity", message: summary, links });
-    return holds ? undefined : summary;
-  };
-
-  return async (step) => {
-    const problem = await take(step).catch((error) => {
-      if (error instanceof FaultError || "mirror" in step) throw error;
-      return browserMessage(error);
-    });
-    if (problem === undefined) return undefined;
-    session.signal.throwIfAborted();
-    assertBrowserAlive(page);
-    return quote(session, problem);
-  };
+/** Says why a `mirror` step does not hold, if it does not. It is about `actor` unless it names another. */
+export async function checkMirror(
+  session: Session,
+  chain: ChainAccess,
+  { mirror }: MirrorStep,
+  { actor, since }: { actor: string; since: number },
+): Promise<string | undefined> {
+  const { holds, summary, links } = await chain.verify({ ...mirror, as: mirror.as ?? actor }, since);
+  if (holds) session.emit({ type: "chain.activity", message: summary, links });
+  return holds ? undefined : quote(session, summary, MOST_SUMMARY_LENGTH);
 }
 
-const ignore = (): void => {};
-
-/** What Playwright was last waiting for, from its call log. */
-function obstacle(step: Action, log: string): string {
-  if (isNavigation(step)) return "the page had not answered";
-  const reasons = /element is not \w+|<.* intercepts pointer events|did not find some options/g;
-  const reason = log.match(reasons)?.at(-1);
-  if (reason) return reason === "did not find some options" ? "it had no such option" : reason;
-  return log.includes("locator resolved to") ? "the page had not responded" : "nothing visible had that name";
+/** `failed after POST /api/notes answered 500: …` */
+function explain(page: Page, failedBefore: number, problem: string, { session, app }: JourneyOptions): string {
+  const requests = requestsOf(page);
+  // What failed since the last action is the likeliest cause, but a page can also be broken from its first request.
+  const earlier = requests.failed.length > failedBefore ? [] : requests.failed;
+  const isOwn = ({ request }: (typeof earlier)[number]): boolean => request.url().startsWith(`${app.url}/`);
+  const unanswered = requests.pending().map((request) => ({ request, outcome: "was not answered" }));
+  const named = (some: typeof earlier): string => quote(session, listSome(describeRequests(some, app.url), 3));
+  const causes = named([...requests.failed.slice(failedBefore), ...earlier.filter(isOwn), ...unanswered]);
+  // A wallet app calls other servers as it loads, whatever the journey is about.
+  const aside = named(earlier.filter((each) => !isOwn(each)));
+  return `failed${causes && ` after ${causes}`}: ${problem}${aside && ` (earlier, ${aside})`}`;
 }

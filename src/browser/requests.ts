@@ -19,6 +19,7 @@ export function requestsOf(page: Page): PageRequests {
   const open = new Set<Request>();
   const failed: PageRequests["failed"] = [];
   let held: Route[] | undefined;
+  let routed: Promise<unknown> | undefined;
   const isData = (request: Request): boolean => ["fetch", "xhr"].includes(request.resourceType());
   const pending = (): Request[] => [...open].filter((request) => !held?.some((route) => route.request() === request));
   const keep = (route: Route): unknown => (held && isData(route.request()) ? held.push(route) : route.fallback());
@@ -42,17 +43,16 @@ export function requestsOf(page: Page): PageRequests {
     failed,
     pending,
     async hold() {
-      if (held) return;
-      held = [];
-      await page.route("**/*", keep);
+      held ??= [];
+      // The handler stays, since removing it would send a request that the context is still answering to the network.
+      routed ??= page.route("**/*", keep);
+      await routed;
     },
     async release() {
-      const routes = held;
+      const routes = held ?? [];
       held = undefined;
-      if (!routes) return;
-      // The page may have given some of them up.
-      await Promise.allSettled(routes.map((route) => route.continue()));
-      await page.unroute("**/*", keep);
+      // The context may send them elsewhere, as to the local EVM. The page may have given some of them up.
+      await Promise.allSettled(routes.map((route) => route.fallback()));
     },
     async settled() {
       if (!page.url().startsWith("http")) return;

@@ -6,7 +6,7 @@ type Role = Parameters<Page["getByRole"]>[0];
 type Search = (scope: Page | Locator) => Locator;
 type Which = { role?: string; nth?: number; by?: "selector" };
 
-export type Action = Exclude<JourneyStep, Expectation | { release: true } | { mirror: unknown }>;
+export type Action = Exclude<JourneyStep, Expectation | { release: true } | { mirror: unknown } | { as: string }>;
 
 export function isNavigation(step: JourneyStep): boolean {
   return "goto" in step || "back" in step || "reload" in step;

@@ -2,17 +2,18 @@ import { journeySource, STEP_HELPERS } from "../browser/journey-source.ts";
 import { Refusal } from "../core/errors.ts";
 import { oneLine } from "../core/text.ts";
 import { loadRecipe } from "../recipe/load.ts";
+import type { Recipe } from "../recipe/types.ts";
 import { claimsOf } from "./claims.ts";
 import { PROOFS_FOLDER, type Proof } from "./format.ts";
 import { readProofs } from "./store.ts";
 
 const DEFAULT_URL = "http://localhost:3000";
 
-function testSource(id: string, { assertion, steps, signer }: Proof): string {
+function testSource(id: string, { assertion, steps, signer }: Proof, recipe?: Recipe): string {
   const title = JSON.stringify(`${id}: ${oneLine(assertion.statement)}`);
-
+  const command = recipe?.chain?.network === "evm" ? "hedera-harness validate" : "hedera-harness validate --chain";
   const body = [
-    ...(signer ? ['test.skip(true, "It needs the test signer: run hedera-harness validate --chain");'] : []),
+    ...(signer ? [`test.skip(true, "It needs the test signer: run ${command}");`] : []),
     ...journeySource(steps),
   ];
   return [`test(${title}, async ({ page }) => {`, ...body.map((line) => `  ${line}`), "});"].join("\n");
@@ -24,7 +25,9 @@ export async function exportProofs(workspace: string): Promise<string> {
   // The recipe only gives the address and weeds out outdated proofs, and it may be kept somewhere else.
   const loaded = await loadRecipe({ workspace, missingFiles: "ignore" }).catch(() => undefined);
   const tests = loaded
-    ? claimsOf(loaded.recipe, undefined, proofs).claims.flatMap(({ id, proof }) => (proof ? testSource(id, proof) : []))
+    ? claimsOf(loaded.recipe, undefined, proofs).claims.flatMap(({ id, proof }) =>
+        proof ? testSource(id, proof, loaded.recipe) : [],
+      )
     : proofs.map((proof) => testSource(proof.path, proof));
   if (tests.length === 0) {
     throw new Refusal(

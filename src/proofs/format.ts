@@ -1,9 +1,9 @@
 import { stringify } from "yaml";
 import { z } from "zod";
-import { isExpectation } from "../browser/expectation.ts";
+import { isEvidence } from "../browser/expectation.ts";
 import { sha256, slugify } from "../core/text.ts";
 import { flag, milliseconds, positiveInteger, text } from "../recipe/schema/fields.ts";
-import { journeyStep } from "../recipe/schema/journey.ts";
+import { isSwitch, journeyStep } from "../recipe/schema/journey.ts";
 import type { Assertion } from "../recipe/types.ts";
 
 export const PROOFS_FOLDER = ".harness/proofs";
@@ -43,8 +43,8 @@ export const proofFile = z.strictObject({
   idleMs: milliseconds.optional(),
   steps: z
     .array(journeyStep)
-    .refine((steps) => steps[0] && "goto" in steps[0], "must start with a goto step")
-    .refine((steps) => steps.some(isExpectation), "must expect something"),
+    .refine((steps) => "goto" in (steps.find((step) => !isSwitch(step)) ?? {}), "must start with a goto step")
+    .refine((steps) => steps.some(isEvidence), "must expect something"),
 });
 
 export type Proof = Omit<z.output<typeof proofFile>, "version">;

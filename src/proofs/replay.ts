@@ -1,14 +1,16 @@
 import type { Page } from "playwright-core";
-import { type RunningApp, withPage } from "../browser/app.ts";
+import { withActorPages } from "../browser/actor-pages.ts";
+import { fundActors, needsChain, withPlaceholders } from "../browser/actors.ts";
+import type { RunningApp } from "../browser/app.ts";
 import { type JourneyFailure, type JourneyOptions, runJourney } from "../browser/journey.ts";
 import type { ChainAccess } from "../core/chain-access.ts";
 import type { Session } from "../core/session.ts";
+import { SIGNER } from "../recipe/schema/chain.ts";
 import type { JourneyStep } from "../recipe/schema/journey.ts";
 import type { Assertion } from "../recipe/types.ts";
-import { passingMoment } from "./dates.ts";
 import type { Proof } from "./format.ts";
 import type { Recording } from "./trail.ts";
-import { isWrittenIn } from "./written.ts";
+import { whyUnfit } from "./unfit.ts";
 
 type Journey = Pick<Proof, "steps" | "signer" | "idleMs">;
 
@@ -24,10 +26,9 @@ const MOST_TRIAL_STEP_MS = 10_000;
 const SHORT_IDLE_MS = 4000;
 /** Another day and another part of it. It lies in the past, so that what the server has just issued is not expired. */
 const TRIAL_CLOCK_MS = -(32 * 60 + 17) * 60_000;
-const SIGNER_ACTED: JourneyStep = { mirror: { transaction: { type: "any" } } };
 
-/** Takes a journey in a browser context of its own. */
-export function replay(
+/** Takes a journey in browser contexts of its own. */
+export async function replay(
   { session, app, chain }: Stagehand,
   { steps, signer, idleMs = signer ? undefined : MOST_TRIAL_STEP_MS }: Journey,
   {
@@ -35,11 +36,11 @@ export function replay(
     ...options
   }: Pick<JourneyOptions, "evidence" | "timeoutMs" | "took"> & { clockOffsetMs?: number } = {},
 ): Promise<JourneyFailure | undefined> {
-  const take = async (page: Page): Promise<JourneyFailure | undefined> => {
-    if (clockOffsetMs) await page.addInitScript(moveClock, clockOffsetMs);
-    return runJourney(page, steps, { session, app, chain, idleMs, ...options });
-  };
-  return withPage(app, take, { signer });
+  const prepare = (page: Page): unknown => clockOffsetMs && page.addInitScript(moveClock, clockOffsetMs);
+  await fundActors(chain, steps);
+  return withActorPages(app, { chain, signer, prepare }, (pages) =>
+    runJourney(pages, steps, { session, app, chain, idleMs, ...options }),
+  );
 }
 
 /** Runs in the page. Playwright's own clock would replace the page's timers too. */
@@ -53,25 +54,23 @@ function moveClock(offsetMs: number): void {
   });
 }
 
-/** The first of a recording's journeys that is safe to commit and replays, or why there is none. */
+/**
+ * The first of a recording's journeys that is safe to commit and replays, or why there is none.
+ * `signedBy` is the actor whose transaction backed the pass.
+ */
 export async function prove(
   stagehand: Stagehand,
   assertion: Assertion,
   recording: Recording,
+  signedBy = SIGNER,
 ): Promise<Journey | { unproved: string }> {
   if ("unproved" in recording) return recording;
   const { session, chain } = stagehand;
   const timeoutMs = Math.min(session.recipe.smoke?.timeoutMs ?? Infinity, MOST_TRIAL_STEP_MS);
-  // Each trial of a transaction spends funds, so it gets one.
-  const trials: Journey[] =
-    chain && assertion.executableWithTestSigner
-      ? recording.journeys.slice(0, 1).map((steps) => ({ steps: [...steps, SIGNER_ACTED], signer: true }))
-      : recording.journeys.flatMap((steps) => (chain ? [false, true] : [false]).map((signer) => ({ steps, signer })));
-
   let unproved: string | undefined;
-  for (const trial of trials) {
-    const unfit = whyUnfit(stagehand, JSON.stringify(trial.steps)) ?? (await whyDated(session, trial.steps));
-    // The network refuses a transaction that was signed at the wrong time.
+  for (const trial of trialsOf(chain, assertion, recording.journeys, signedBy)) {
+    const unfit = await whyUnfit(stagehand, assertion, trial.steps);
+    // Hedera refuses a transaction that was signed at the wrong time, and a contract's deadline would have passed.
     const clockOffsetMs = trial.signer ? 0 : TRIAL_CLOCK_MS;
     let isQuick = !trial.signer;
     const took = (ms: number): void => {
@@ -85,18 +84,19 @@ export async function prove(
   return { unproved: unproved ?? "nothing was recorded" };
 }
 
-/** The server's clock cannot be moved, so what it may have written is told from the words. */
-async function whyDated(session: Session, steps: readonly JourneyStep[]): Promise<string | undefined> {
-  const words = await passingMoment(steps, (text) => isWrittenIn(session, "HEAD", text, { wholeWords: true }));
-  return words && `its steps hold a date or time that may differ next time: "${words}"`;
-}
-
-function whyUnfit({ session, app, chain }: Stagehand, text: string): string | undefined {
-  if (session.supervisor.redact(text) !== text) return "its steps hold a secret";
-  if (text.includes(app.url)) return "its steps name the app's port, which may differ next time";
-  const { accountId, evmAddress } = chain?.signer ?? {};
-  const names = [accountId, evmAddress?.slice(0, 6)].some(
-    (name) => name && text.toLowerCase().includes(name.toLowerCase()),
-  );
-  return names ? "its steps name the test signer, which is another account in each run" : undefined;
+function trialsOf(
+  chain: ChainAccess | undefined,
+  { executableWithTestSigner: signs }: Assertion,
+  recorded: JourneyStep[][],
+  signedBy: string,
+): Journey[] {
+  if (!chain) return recorded.map((steps) => ({ steps, signer: false }));
+  const journeys = recorded.map((steps) => steps.map((step) => withPlaceholders(step, chain.actors())));
+  const spends = signs || journeys.flat().some((step) => "mirror" in step);
+  // On a Hedera network each trial of a transaction costs funds, so it gets one.
+  return journeys.slice(0, spends && chain.network !== "evm" ? 1 : undefined).flatMap((steps): Journey[] => {
+    if (!signs) return (needsChain(steps) ? [true] : [false, true]).map((signer) => ({ steps, signer }));
+    const who = signedBy !== SIGNER || steps.some((step) => step.as) ? { as: signedBy } : {};
+    return [{ steps: [...steps, { mirror: { transaction: { type: "any" }, ...who } }], signer: true }];
+  });
 }

@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { needsSigner } from "../browser/journey.ts";
+import { needsChain } from "../browser/actors.ts";
 import { type Diagnostic, Refusal } from "../core/errors.ts";
 import { ifMissing } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
@@ -32,7 +32,7 @@ export async function readProofs(workspace: string): Promise<SavedProof[]> {
     // A key that was dropped could be the one that makes a step strict, so warnings count too.
     errors.push(...(document?.diagnostics ?? []).map((each) => ({ ...each, severity: "error" as const })));
     if (document?.value)
-      proofs.push({ ...document.value, signer: document.value.signer || needsSigner(document.value.steps), path });
+      proofs.push({ ...document.value, signer: document.value.signer || needsChain(document.value.steps), path });
   }
   if (errors.length === 0) return proofs;
   throw new Refusal("A proof cannot be read. Correct it, or delete it so that the next run records it again.", errors);

@@ -1,11 +1,12 @@
 import type { RunningApp } from "../browser/app.ts";
-import { isExpectation } from "../browser/expectation.ts";
+import { isEvidence } from "../browser/expectation.ts";
+import type { ChainAccess } from "../core/chain-access.ts";
 import type { Candidate } from "../core/check.ts";
 import type { Session } from "../core/session.ts";
 import { count } from "../core/text.ts";
 import type { JourneyStep } from "../recipe/schema/journey.ts";
 import type { Proof } from "./format.ts";
-import { replay } from "./replay.ts";
+import { replay, type Stagehand } from "./replay.ts";
 import { isWrittenIn } from "./written.ts";
 
 const ONLY_ABSENCE = "it rests only on absent text, so a blank page would pass";
@@ -15,19 +16,38 @@ const HELD_BEFORE = "it also holds on the commit before the work";
  * Sets `weak` on each new proof that would pass without the feature. Starting the app as it was can take minutes, so
  * that is done only for proofs that are in doubt. It stops the candidate's server.
  */
-export async function markWeakProofs(session: Session, { before }: Candidate, proofs: readonly Proof[]): Promise<void> {
+export async function markWeakProofs(
+  { session, chain }: Omit<Stagehand, "app">,
+  { before }: Candidate,
+  proofs: readonly Proof[],
+): Promise<void> {
+  // On a Hedera network a replay spends funds. That commit's contracts are not deployed, so with any it would just fail.
+  const maySign = chain?.network === "evm" && session.recipe.chain?.deploy.commands.length === 0;
   const doubtful: Proof[] = [];
   for (const proof of proofs) {
-    if (proof.steps.filter(isExpectation).every(showsNothing)) proof.weak = ONLY_ABSENCE;
-    // A replay with the signer may spend funds.
-    else if (before && !proof.signer && !(await needsTheWork(session, before, proof.steps))) doubtful.push(proof);
+    if (proof.steps.filter(isEvidence).every(showsNothing)) proof.weak = ONLY_ABSENCE;
+    else if (before && (maySign || !proof.signer) && !(await needsTheWork(session, before, proof.steps)))
+      doubtful.push(proof);
   }
   if (!before || doubtful.length === 0) return;
   const message = `Trying ${count(doubtful.length, "new proof")} on the commit before the work, where a sound proof fails.`;
   session.emit({ type: "notice", kind: "note", message });
-  await before.withApp(async (app: RunningApp) => {
-    for (const proof of doubtful) if (!(await replay({ session, app }, proof))) proof.weak = HELD_BEFORE;
+  await before.withApp(async (old) => {
+    const app = chain ? onChain(old, chain) : old;
+    for (const proof of doubtful) if (!(await replay({ session, app, chain }, proof))) proof.weak = HELD_BEFORE;
   });
+}
+
+/** The app as it was is started with no chain, and its pages must not reach a public one in place of the local EVM. */
+function onChain(app: RunningApp, chain: ChainAccess): RunningApp {
+  return {
+    ...app,
+    async newContext({ signer = true, actor = signer ? chain.signer : undefined } = {}) {
+      const context = await app.newContext({ actor });
+      await chain.connect(context);
+      return context;
+    },
+  };
 }
 
 /** An address alone says nothing of what is there. */

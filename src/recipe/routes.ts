@@ -1,8 +1,9 @@
 import type { Step } from "../core/step.ts";
+import type { JourneyStep } from "./schema/journey.ts";
 import type { WrittenRoute } from "./schema/smoke.ts";
 import type { Recipe, Route } from "./types.ts";
 
-export function routeOf({ name, path, expect, assertions, steps }: WrittenRoute): Route {
+export function routeOf({ name, path, expect, assertions, as, steps }: WrittenRoute): Route {
   return {
     name: name ?? path,
     path,
@@ -10,8 +11,14 @@ export function routeOf({ name, path, expect, assertions, steps }: WrittenRoute)
     selectors: [...assertions.selectors, ...expect.selectors],
     status: expect.status ?? assertions.status,
     redirectsTo: expect.redirectsTo ?? assertions.redirectsTo,
-    steps,
+    steps: as ? startingAs(as, steps) : steps,
   };
+}
+
+/** The name joins the first step where it can, so that findings number the steps as the file does. */
+function startingAs(as: string, steps: JourneyStep[]): JourneyStep[] {
+  const [first, ...rest] = steps;
+  return first && !first.as ? [{ ...first, as }, ...rest] : [{ as }, ...steps];
 }
 
 /** The recipe with the routes that must hold once `steps` are built. */

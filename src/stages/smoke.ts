@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { fundActors } from "../browser/actors.ts";
 import { type AppHost, type RunningApp, withPage } from "../browser/app.ts";
 import { quote } from "../browser/evidence.ts";
 import type { ChainAccess } from "../core/chain-access.ts";
@@ -103,6 +104,7 @@ function eachRoute<Result>(routes: Route[], work: (route: Route) => Promise<Resu
 async function checkRoutes(inspection: Inspection): Promise<RouteResult[]> {
   const { session, smoke } = inspection;
   const results: RouteResult[] = [];
+  for (const { steps } of smoke.routes) await fundActors(inspection.chain, steps);
   for (const first of await eachRoute(smoke.routes, (route) => checkRoute(inspection, route))) {
     // A hot reload can break a page that is sound, so such a failure must show again with the server left in peace.
     results.push(first.findings.length > 0 && first.disturbed ? await checkRoute(inspection, first.route) : first);

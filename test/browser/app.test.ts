@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect as expectOnPage } from "@playwright/test";
 import { unzipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
+import { withActorPages } from "../../src/browser/actor-pages.ts";
 import { createAppHost, withPage } from "../../src/browser/app.ts";
 import { createBrowserHost } from "../../src/browser/browser-host.ts";
 import { runJourney } from "../../src/browser/journey.ts";
@@ -43,7 +44,13 @@ test("the signer reaches the app's origin and server, and nothing else", async (
     summary: "no such transaction",
     links: [],
   });
-  const chain = { localStorage: { burner: KEY }, serverEnv: { SIGNER: "0.0.7" }, verify };
+  const chain = {
+    signer: { localStorage: { burner: KEY } },
+    actors: () => [],
+    serverEnv: () => ({ SIGNER: "0.0.7" }),
+    connect() {},
+    verify,
+  };
   const { session, app } = await openApp(
     {
       "/signer": handler(
@@ -66,13 +73,15 @@ test("the signer reaches the app's origin and server, and nothing else", async (
     { mirror: { transaction: "lost" } },
   ];
   const evidence = join(session.runDir, "journey");
-  const failure = await withPage(app, (page) => runJourney(page, steps, { session, app, chain, evidence }));
+  const failure = await withActorPages(app, {}, (pages) => runJourney(pages, steps, { session, app, chain, evidence }));
   expect(failure).toMatchObject({ index: 3, message: expect.stringContaining("no such transaction") });
   const trace = Buffer.concat(Object.values(unzipSync(readFileSync(failure.trace)))).toString();
   expect(trace).toContain("Burner [");
   expect(trace).not.toContain(KEY.slice(2));
 
-  const away = await withPage(app, (page) => runJourney(page, [{ goto: `${third.url}/away` }], { session, app }));
+  const away = await withActorPages(app, {}, (pages) =>
+    runJourney(pages, [{ goto: `${third.url}/away` }], { session, app }),
+  );
   expect(away.message).toContain("outside the app");
   expect(third.requests).not.toContain("/away");
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { actorName } from "./chain.ts";
 import { flag, list, milliseconds, numeric, text } from "./fields.ts";
 import { journeyStep } from "./journey.ts";
 
@@ -19,6 +20,7 @@ const expectations = z.strictObject({
 const fullRoute = z.strictObject({
   name: text.optional().describe("Names the route's findings. The default is its path."),
   path: text,
+  as: actorName.optional().describe("The actor who opens the route and takes its steps. The default is the signer."),
   expect: expectations.prefault({}),
   assertions: expectations.prefault({}).describe("Another name for expect."),
   steps: list(journeyStep).default([]).describe("What to do on the page once it has loaded."),

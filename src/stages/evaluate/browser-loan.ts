@@ -1,23 +1,24 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import type { BrowserContext, Dialog, Page } from "playwright-core";
+import type { Dialog, Page } from "playwright-core";
 import type { RunningApp } from "../../browser/app.ts";
-import { browserLost } from "../../browser/chromium.ts";
 import { quote } from "../../browser/evidence.ts";
 import { isExpectation } from "../../browser/expectation.ts";
-import { stepTaker, type TakeStep } from "../../browser/journey.ts";
 import type { Toolbox } from "../../browser/mcp-host.ts";
 import { withKnownRoles } from "../../browser/mcp-list.ts";
-import { connectPlaywright, textOf } from "../../browser/mcp-playwright.ts";
+import { type PlaywrightTools, textOf } from "../../browser/mcp-playwright.ts";
 import { mayAlterPage } from "../../browser/mcp-scripts.ts";
 import { watchBrowser } from "../../browser/mcp-watch.ts";
-import { NOTE_TEXTS } from "../../browser/passing-text.ts";
 import { createPatience } from "../../browser/patience.ts";
 import { requestsOf } from "../../browser/requests.ts";
+import { arrive, leave, type PageStep, stepTaker, type TakeStep } from "../../browser/step-taker.ts";
 import { isNavigation } from "../../browser/target.ts";
+import type { Actor } from "../../core/chain-access.ts";
 import type { Session } from "../../core/session.ts";
-import type { TrailEntry } from "../../proofs/trail.ts";
+import { isGoto, type TrailEntry } from "../../proofs/trail.ts";
 import { transcribe } from "../../proofs/transcribe.ts";
+import { SIGNER } from "../../recipe/schema/chain.ts";
 import { isReloadKey, type JourneyStep } from "../../recipe/schema/journey.ts";
+import { openActorBrowsers } from "./actor-browsers.ts";
 import { PageReporter, textOn } from "./page-reporter.ts";
 import { KEY_PLACEHOLDER } from "./prompt.ts";
 
@@ -31,7 +32,7 @@ const ONLY_A_LABEL =
   "Not checked: the snapshot has that as a label, placeholder or picture's name. Expect text that is written on the page, or a field's `value`, or add its `role`.";
 const WAITS = /^browser_(wait_for|handle_dialog)$/;
 
-/** Playwright MCP's tools on a context of the harness's own, with a record of all that is done through them. */
+/** Playwright MCP's tools on contexts of the harness's own, with a record of all that is done through them. */
 export interface BrowserLoan extends Toolbox {
   trail: TrailEntry[];
   visited: ReadonlySet<string>;
@@ -43,7 +44,11 @@ export interface BrowserLoan extends Toolbox {
   take: TakeStep;
   /** What is new on the page, once it has reacted. */
   look(signal: AbortSignal): Promise<string>;
-  /** Closes the context. The next call gets a new one. */
+  /** Whose browser the tools act on. */
+  actor(): string;
+  /** Opens the current page in that actor's browser, and says why it did not open if it did not. */
+  switchTo(actor: Actor): Promise<string | undefined>;
+  /** Closes every actor's context. The next call gets a new one, as the signer. */
   reset(options?: { signer: boolean }): Promise<void>;
   /** Throws a fault if the browser has died. */
   close(): Promise<void>;
@@ -60,19 +65,25 @@ export async function lendBrowser(session: Session, app: RunningApp): Promise<Br
   const seen = new Set<string>();
   let blockedByDialog = false;
 
-  const openContext = async (options?: { signer: boolean }): Promise<BrowserContext> => {
-    const opened = await app.newContext(options);
-    watch.follow(opened);
-    opened.on("page", requestsOf);
-    await opened.addInitScript(NOTE_TEXTS);
-    return opened;
-  };
-  let context = await openContext();
-  const playwright = await connectPlaywright(async () => context);
+  const browsers = await openActorBrowsers(app, watch);
+  const playwright = (): PlaywrightTools => browsers.current.playwright;
+  const openPage = async (): Promise<Page> => (await playwright().currentPage()) ?? browsers.current.context.newPage();
+
+  function takerOf(page: Page): TakeStep {
+    const taker = takers.get(page) ?? stepTaker(page, { session, app, idleMs: IDLE_MS });
+    takers.set(page, taker);
+    return taker;
+  }
+
+  function record(entry: TrailEntry, at: number): void {
+    // A `goto` says whose it is, so that a journey can start there.
+    while (isGoto(entry) && trail.at(-1)?.kind === "switch") trail.pop();
+    trail.push(entry.kind === "action" ? Object.assign(entry, { actor: browsers.current.actor, at }) : entry);
+  }
 
   async function honestPage(): Promise<Page | string> {
     if (blockedByDialog) return "a dialog or file chooser is open. Answer it first";
-    const page = await playwright.currentPage();
+    const page = await playwright().currentPage();
     const flaw = page ? watch.flawOf(page) : "no page is open";
     return page && !flaw ? page : `${flaw}. Load the app with browser_navigate`;
   }
@@ -86,7 +97,7 @@ export async function lendBrowser(session: Session, app: RunningApp): Promise<Br
 
   /** What a call will add to the trail if it succeeds. */
   async function prepare(name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<TrailEntry[]> {
-    const page = blockedByDialog ? undefined : await playwright.currentPage();
+    const page = blockedByDialog ? undefined : await playwright().currentPage();
     if (page && !READS.test(name) && !WAITS.test(name)) {
       await requestsOf(page).release();
       await reporter.beforeAction(page);
@@ -105,12 +116,12 @@ export async function lendBrowser(session: Session, app: RunningApp): Promise<Br
     if (name !== "browser_evaluate") {
       const unnamed: TrailEntry[] = [{ kind: "gap", what: "an element that went away" }];
       const offApp = !page.url().startsWith(`${app.url}/`) && name !== "browser_tabs";
-      return offApp ? [] : transcribe(playwright, page, { name, input, signal }).catch(() => unnamed);
+      return offApp ? [] : transcribe(playwright(), page, { name, input, signal }).catch(() => unnamed);
     }
     const source = String(input.function);
     if (source.includes(KEY_PLACEHOLDER)) throw new Error("The signer's key is already in localStorage. Carry on.");
     if (await mayAlterPage(page, source)) {
-      watch.distrust(context);
+      watch.distrust(browsers.current.context);
       seen.clear();
       // A script that throws may have done its work first.
       trail.push({ kind: "gap", what: "a script that changes the page" });
@@ -129,14 +140,14 @@ export async function lendBrowser(session: Session, app: RunningApp): Promise<Br
   }
 
   async function snapshotText(signal: AbortSignal): Promise<string> {
-    return textOf(await playwright.call("browser_snapshot", {}, signal));
+    return textOf(await playwright().call("browser_snapshot", {}, signal));
   }
 
   /** An evaluator cannot read the files that Playwright MCP would point to, so the page follows each action. */
   async function describePage(signal: AbortSignal, refs: boolean): Promise<string> {
     const snapshot = await snapshotText(signal);
     if (MODAL.test(snapshot)) blockedByDialog = true;
-    const page = blockedByDialog ? undefined : await playwright.currentPage();
+    const page = blockedByDialog ? undefined : await playwright().currentPage();
     return page ? reporter.report(page, snapshot, refs) : snapshot.replace(/^[\s\S]*(?=^### Modal state)/m, "");
   }
 
@@ -147,13 +158,12 @@ export async function lendBrowser(session: Session, app: RunningApp): Promise<Br
     return typeof page === "string" && !blockedByDialog ? [`Note: what you see here is no evidence, as ${page}.`] : [];
   }
 
-  async function take(step: JourneyStep): Promise<string | undefined> {
+  async function take(step: PageStep): Promise<string | undefined> {
     const honest = await honestPage();
     const isRefused = isNavigation(step) ? blockedByDialog : typeof honest === "string";
     if (isRefused) throw new Error(`Not ${isExpectation(step) ? "checked" : "done"}, as ${honest}.`);
-    const page = (await playwright.currentPage()) ?? (await context.newPage());
-    const taker = takers.get(page) ?? stepTaker(page, { session, app, idleMs: IDLE_MS });
-    takers.set(page, taker);
+    const [page, began] = [await openPage(), Date.now()];
+    const taker = takerOf(page);
     if (isExpectation(step)) {
       const problem = await taker(step);
       if (problem && (await isOnlyALabel(page, step))) throw new Error(ONLY_A_LABEL);
@@ -169,21 +179,35 @@ export async function lendBrowser(session: Session, app: RunningApp): Promise<Br
       const answer = "dialog" in step && step.dialog === "accept" ? "accepted" : "dismissed";
       dialogs.push(`A dialog said "${quote(session, message)}", and was ${answer}.`);
       // Playwright MCP takes it to be open until it has been asked to answer it.
-      await playwright.call("browser_handle_dialog", { accept: false }, stop);
+      await playwright().call("browser_handle_dialog", { accept: false }, stop);
     }
     if (problem) return problem;
     if ("goto" in step) await requestsOf(page).settled();
-    trail.push({ kind: "action", step, shown: "goto" in step ? await textOn(page) : undefined });
+    record({ kind: "action", step, shown: "goto" in step ? await textOn(page) : undefined }, began);
     return undefined;
   }
 
+  async function switchTo(actor: Actor): Promise<string | undefined> {
+    if (actor.name === browsers.current.actor) return undefined;
+    if (blockedByDialog) throw new Error(`Not done, as ${await honestPage()}.`);
+    const left = await playwright().currentPage();
+    const address = left && (await leave(left));
+    await browsers.switchTo(actor);
+    trail.push({ kind: "switch", actor: actor.name });
+    if (!address?.startsWith(`${app.url}/`)) return undefined;
+    const page = await openPage();
+    await reporter.beforeAction(page);
+    return arrive(page, address, takerOf(page));
+  }
+
   async function look(signal: AbortSignal, refs = false): Promise<string> {
-    const page = await playwright.currentPage();
+    const page = await playwright().currentPage();
     if (!page) return "No page is open.";
     await requestsOf(page).settled();
     const described = await describePage(signal, refs);
+    const { context, actor } = browsers.current;
     const tabs = context.pages().length > 1 ? [`${context.pages().length} tabs are open; see browser_tabs.`] : [];
-    const at = `Page: ${page.url().replace(app.url, "")}`;
+    const at = `Page: ${page.url().replace(app.url, "")}${actor === SIGNER ? "" : `, as ${actor}`}`;
     return [...dialogs.splice(0), ...tabs, at, described, ...(await noteSeen())].join("\n");
   }
 
@@ -196,13 +220,13 @@ export async function lendBrowser(session: Session, app: RunningApp): Promise<Br
     const input = { ...given };
     if (given.url !== undefined) input.url = addressOf(given.url).href;
     if (given.fields !== undefined) input.fields = withKnownRoles(given.fields);
-    const entries = await prepare(name, input, signal);
-    const result = await playwright.call(name, input, signal);
+    const [entries, began] = [await prepare(name, input, signal), Date.now()];
+    const result = await playwright().call(name, input, signal);
     if (!result.isError) blockedByDialog = /^### Modal state/m.test(textOf(result));
     else if (MODAL.test(textOf(result))) blockedByDialog = true;
     if (result.isError) return result;
 
-    trail.push(...entries);
+    for (const each of entries) record(each, began);
     if (name === "browser_handle_dialog") noteDialogAnswer(input);
     const more = blockedByDialog || READS.test(name) ? [] : [await describePage(signal, true)];
     more.push(...(await noteSeen()));
@@ -219,7 +243,7 @@ export async function lendBrowser(session: Session, app: RunningApp): Promise<Br
   }
 
   return {
-    list: playwright.list,
+    list: playwright().list,
     call: (name, input, signal) => unlessFrozen(call(name, input, signal)),
     take: (step) => unlessFrozen(take(step)),
     look: (signal) => unlessFrozen(look(signal)),
@@ -227,18 +251,14 @@ export async function lendBrowser(session: Session, app: RunningApp): Promise<Br
     seen,
     visited: watch.visited,
     honestPage,
+    actor: () => browsers.current.actor,
+    switchTo: (actor) => unlessFrozen(switchTo(actor)),
     async reset(options) {
-      await context.close();
-      context = await openContext(options);
+      await browsers.reset(options);
       blockedByDialog = false;
       trail.push({ kind: "reset" });
     },
-    async close() {
-      const connected = context.browser()?.isConnected() ?? false;
-      await playwright.close();
-      await context.close().catch(() => {});
-      if (!connected) throw browserLost();
-    },
+    close: browsers.close,
   };
 }
 

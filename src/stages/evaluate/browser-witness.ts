@@ -9,6 +9,7 @@ import type { Tools } from "../../core/tool.ts";
 import type { Assertion } from "../../recipe/types.ts";
 import { type Need, unmetNeed } from "./behaviour.ts";
 import { lendBrowser } from "./browser-loan.ts";
+import { chainSteps } from "./chain-steps.ts";
 import { Expectations } from "./expectations.ts";
 import { AFTER_FAILED_EXPECTATION, type StepToolParts, stepTools } from "./step-tools.ts";
 import type { Assignment, Grading, Standing, Witness } from "./types.ts";
@@ -33,12 +34,15 @@ const closeInput = z.object({
 
 /** The running app in a browser that the harness watches, and expectations that the harness checks itself. */
 export async function openBrowserWitness(
-  { session }: Grading,
+  grading: Grading,
   app: RunningApp,
-  { assertions, label }: Assignment,
+  assignment: Assignment,
   reportPass: StepToolParts["reportPass"],
 ): Promise<Witness> {
+  const { session } = grading;
+  const { assertions, label } = assignment;
   const loan = await lendBrowser(session, app);
+  const onChain = chainSteps(grading, assignment, loan);
   const expectations = new Map(assertions.map((each) => [each, new Expectations(each)]));
   const expectationsOf = (assertion: Assertion): Expectations => expectations.get(assertion) as Expectations;
   const screenshots = new Map<Assertion, string | undefined>();
@@ -51,7 +55,7 @@ export async function openBrowserWitness(
   }
 
   const tools: Tools = {
-    ...stepTools({ assertions, loan, origin: app.url, expectationsOf, photograph, reportPass }),
+    ...stepTools({ assertions, loan, onChain, origin: app.url, expectationsOf, photograph, reportPass }),
     browser_close: {
       description: "Close every tab and forget cookies and storage. The next browser_navigate starts afresh.",
       inputSchema: closeInput,

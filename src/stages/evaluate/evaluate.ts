@@ -89,7 +89,7 @@ async function recordProofs(
     if (!grade) continue;
     const replayed = broken.get(claim);
     const isKept = grade.passed && setting.session.mode === "run";
-    const recorded = isKept && app?.alive() ? await record(setting, app, claim, grade.recording, !!replayed) : {};
+    const recorded = isKept && app?.alive() ? await record(setting, app, claim, grade, !!replayed) : {};
     const evidence = [...(replayed ? [replayed.summary] : []), ...grade.evidence];
     judged.push({ claim, grade: { trace: replayed?.trace, ...grade, evidence }, ...recorded });
   }
@@ -98,9 +98,13 @@ async function recordProofs(
 }
 
 /** It comes last, since trying proofs on the commit before the work takes the app away. */
-async function enterJudged({ session, candidate, store }: Setting, judged: Judged[], book: Gradebook): Promise<void> {
+async function enterJudged(
+  { session, candidate, chain, store }: Setting,
+  judged: Judged[],
+  book: Gradebook,
+): Promise<void> {
   const fresh = judged.flatMap(({ proof }) => (proof && !proof.weak ? proof : []));
-  await markWeakProofs(session, candidate, fresh);
+  await markWeakProofs({ session, chain }, candidate, fresh);
   for (const { claim, grade, proof, unproved } of judged) {
     if (proof) store.save(proof);
     book.enter(claim, grade, { by: "judged", unproved, weak: proof?.weak });
@@ -125,11 +129,11 @@ async function record(
   { session, chain, store }: Setting,
   app: RunningApp,
   { assertion, origin, proof, isNew }: Claim,
-  recording: Recording = { unproved: "nothing was recorded" },
+  { recording = { unproved: "nothing was recorded" }, signedBy }: Grade & { recording?: Recording },
   isBroken = false,
 ): Promise<Pick<Judged, "proof" | "unproved">> {
   const stagehand = { session, app, chain };
-  const journey = await prove(stagehand, assertion, recording);
+  const journey = await prove(stagehand, assertion, recording, signedBy);
   const { recipe, contract, brief } = origin;
   if (!("unproved" in journey)) {
     const isKnown = !isNew && isDeepStrictEqual(proof?.steps, journey.steps);

@@ -1,11 +1,14 @@
-import type { Expectation } from "../../browser/expectation.ts";
+import type { Evidence } from "../../browser/expectation.ts";
 import { describeStep } from "../../browser/journey.ts";
 import { containsPhrase } from "../../browser/page-text.ts";
 import { oneLine } from "../../core/text.ts";
 import type { Assertion } from "../../recipe/types.ts";
 
+/** The conditions of a `mirror` step that say how things turned out, and not what to look at. */
+const ANSWERS = ["by", "amount", "atLeast", "returns", "eventArgs"];
+
 interface Checked {
-  step: Expectation;
+  step: Evidence;
   /** Why it last failed. Absent if it held. */
   problem?: string;
   /** It has failed, or held, at another time. */
@@ -19,7 +22,7 @@ export class Expectations {
 
   constructor(private readonly assertion: Assertion) {}
 
-  enter(step: Expectation, problem: string | undefined): void {
+  enter(step: Evidence, problem: string | undefined): void {
     const key = JSON.stringify(step);
     const earlier = this.checked.get(key);
     const hasVaried = !!earlier && (earlier.hasVaried || !earlier.problem !== !problem);
@@ -30,7 +33,7 @@ export class Expectations {
    * Takes back the latest failed expectation, for which `replacements` have held. What could be the app's fault stays,
    * and is thrown. `typed` is all that the evaluator has put into fields.
    */
-  withdraw(reason: string, replacements: readonly Expectation[], typed: readonly string[]): void {
+  withdraw(reason: string, replacements: readonly Evidence[], typed: readonly string[]): void {
     const failed = this.failing().at(-1);
     if (!failed) return;
     const { step, hasVaried } = failed;
@@ -74,12 +77,14 @@ function describe({ step, problem, hasVaried, withdrawn }: Checked): string {
   return `held${hasVaried ? ", having failed before" : ""}: ${describeStep(step)}`;
 }
 
-function kindOf(step: Expectation): string {
-  return ["count", "value", "enabled", "order", "notSee", "url"].find((key) => key in step) ?? "text";
+function kindOf(step: Evidence): string {
+  return ["mirror", "count", "value", "enabled", "order", "notSee", "url"].find((key) => key in step) ?? "text";
 }
 
 /** What it is about, whatever answer it expects. */
-function subjectOf(step: Expectation): string {
+function subjectOf(step: Evidence): string {
+  // The evaluator cannot read the contract, so it may well misname a function or an event.
+  if ("mirror" in step) return JSON.stringify(step.mirror, (key, value) => (ANSWERS.includes(key) ? undefined : value));
   if ("order" in step)
     return step.order
       .map((text) => text.toLowerCase())

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { revertingChain } from "../../browser/actor-pages.ts";
 import { FaultError } from "../../core/errors.ts";
 import type { Finding } from "../../core/outcome.ts";
 import { listSome } from "../../core/text.ts";
@@ -21,20 +22,23 @@ export async function judge(grading: Grading, assertions: readonly Assertion[]):
   const label = `validator-attempt-${candidate.attempt}`;
   const wanted = agent.can.parallel ? wantedConversations(session) : 1;
   const groups = splitIntoConversations(assertions, { wanted, hasSigner: chain !== undefined });
-  const first = await holdRound(
-    grading,
-    groups.map((group, index) => ({
-      assertions: group,
-      label: index ? `${label}-part-${index + 1}` : label,
-      hasCompany: groups.length > 1,
-    })),
-    judgement,
-  );
-  if (first.missing.length === 0 || app?.alive() === false) return judgement;
+  const assignments = groups.map((group, index) => ({
+    assertions: group,
+    label: index ? `${label}-part-${index + 1}` : label,
+  }));
+  // All conversations hold the same keys, so the one whose transactions count has the chain to itself.
+  const signs = (each: Assignment): boolean =>
+    chain !== undefined && each.assertions.some(({ executableWithTestSigner }) => executableWithTestSigner);
+  const missing: Missing[] = [];
+  for (const round of [assignments.filter((each) => !signs(each)), assignments.filter(signs)]) {
+    if (round.length > 0 && app?.alive() !== false)
+      missing.push(...(await holdRound(grading, round, judgement)).missing);
+  }
+  if (missing.length === 0 || app?.alive() === false) return judgement;
 
-  const unfinished = explain(first.missing);
+  const unfinished = explain(missing);
   session.emit({ type: "notice", kind: "warning", message: `Asking the evaluator once more. ${listSome(unfinished)}` });
-  const open = first.missing.map(({ assertion }) => assertion);
+  const open = missing.map(({ assertion }) => assertion);
   const second = await holdRound(grading, [{ assertions: open, label: `${label}-again`, unfinished }], judgement);
   for (const { assertion, observed } of second.missing) if (observed) judgement.grades.set(assertion.id, observed);
   const lost = second.missing.filter(({ observed }) => !observed);
@@ -63,12 +67,18 @@ async function holdRound(grading: Grading, assignments: readonly Assignment[], j
   const undoEdits = await grading.candidate.watchEvaluator();
   const failed = new AbortController();
   const signal = AbortSignal.any([grading.session.signal, failed.signal]);
-  const ended = await Promise.all(
-    assignments.map((each) => converse(grading, each, signal).catch((error) => failed.abort(error))),
-  );
+  const hasCompany = assignments.length > 1;
+  const ended = await revertingChain(grading.chain, (revert) => {
+    const shared = { hasCompany, revertChain: hasCompany ? undefined : revert };
+    return Promise.all(
+      assignments.map((each) =>
+        converse(grading, { ...each, ...shared }, signal).catch((error) => failed.abort(error)),
+      ),
+    );
+  }).catch((error) => void failed.abort(error));
   const edited = await undoEdits();
   signal.throwIfAborted();
-  const conversations = ended.filter((each): each is Conversation => each !== undefined);
+  const conversations = (ended ?? []).filter((each): each is Conversation => each !== undefined);
   if (edited.length > 0) {
     const reason = `its verdict is void, because it edited ${listSome(edited)}`;
     const missing = assignments.flatMap(({ assertions }) =>

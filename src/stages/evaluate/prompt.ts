@@ -17,7 +17,7 @@ const WALLET_RULE = [
 const WITHOUT_SIGNER =
   "- `executableWithTestSigner`: there is no signer in this run, so judge it like `walletRequired`. Being unable to send the transaction is not a failure.";
 const WITH_SIGNER =
-  "- `executableWithTestSigner`: carry out the transaction through the app, then confirm it with the mirror node tool. A success message proves nothing: the harness refuses the pass unless the signer's transaction reached the ledger.";
+  "- `executableWithTestSigner`: carry out the transaction through the app, then confirm it with a `mirror` step. A success message proves nothing: the harness refuses the pass unless a transaction by the signer or another actor reached the ledger.";
 
 const NEEDS: Record<Need, string> = {
   action: "A pass needs an action, and then its outcome.",
@@ -27,7 +27,7 @@ const NEEDS: Record<Need, string> = {
 const yaml = (value: object): string => stringify(value, { lineWidth: 0 }).trimEnd();
 export async function evaluatorPrompt(
   { session, candidate, chain, app, notes }: Grading,
-  { assertions, unfinished, hasCompany }: Assignment,
+  { assertions, unfinished, hasCompany, revertChain }: Assignment,
 ): Promise<string> {
   const written = assertions.map(({ id, statement, source }) => ({ ...source, id, statement }));
   const blocks = assertions.map((assertion) => {
@@ -49,6 +49,8 @@ export async function evaluatorPrompt(
     signerAccountId: chain?.signer.accountId,
     signerEvmAddress: chain?.signer.evmAddress,
     signerNetwork: chain?.network,
+    isLocalEvm: chain?.network === "evm",
+    freshResetsChain: revertChain !== undefined,
     signerPrivateKey: chain && KEY_PLACEHOLDER,
     browserKey: chain && Object.keys(chain.signer.localStorage)[0],
   });

@@ -3,7 +3,7 @@ import type { Finding } from "../../core/outcome.ts";
 import { distinctSlug, oneLine } from "../../core/text.ts";
 import type { Tool } from "../../core/tool.ts";
 import type { Assertion } from "../../recipe/types.ts";
-import { watchSigner } from "./signer.ts";
+import { watchActors } from "./signer.ts";
 import type { Grade, Grading, Standing, Witness } from "./types.ts";
 import type { Verdict } from "./verdict.ts";
 
@@ -39,7 +39,7 @@ export function assertionInput(assertions: readonly Assertion[]): z.ZodType<Asse
 
 export function createScorecard(grading: Grading, assertions: readonly Assertion[], witness: Witness): Scorecard {
   const { session, chain } = grading;
-  const signerActed = chain && watchSigner(chain, witness.trail);
+  const transactionFor = chain && watchActors(chain, witness.trail);
   const grades = new Map<string, Grade>();
   const refusals = new Map<string, Standing>();
   const looseFindings: Finding[] = [];
@@ -61,15 +61,18 @@ export function createScorecard(grading: Grading, assertions: readonly Assertion
       withdrawals: standing.withdrawals,
       screenshot,
     };
-    if (!passed || !signerActed || !assertion.executableWithTestSigner) return void grades.set(assertion.id, grade);
+    if (!passed || !transactionFor || !assertion.executableWithTestSigner) return void grades.set(assertion.id, grade);
 
-    const ledger = await signerActed(assertion);
-    const evidence = [...grade.evidence, `mirror node: ${ledger.summary}`];
+    const ledger = await transactionFor(assertion);
+    const evidence = [
+      ...grade.evidence,
+      `${chain?.network === "evm" ? "local EVM" : "mirror node"}: ${ledger.summary}`,
+    ];
     if (ledger.holds) {
       session.emit({ type: "chain.activity", message: `${assertion.id}: ${ledger.summary}`, links: ledger.links });
-      return void grades.set(assertion.id, { ...grade, evidence });
+      return void grades.set(assertion.id, { ...grade, evidence, signedBy: ledger.actor });
     }
-    const contradiction = `The test signer completed no transaction, although the evaluator saw success: ${grade.summary}`;
+    const contradiction = `The test accounts completed no transaction, although the evaluator saw success: ${grade.summary}`;
     grades.set(assertion.id, { ...grade, passed: false, summary: contradiction, evidence });
     return `Recorded as a failure: ${ledger.summary} If you have yet to send the transaction through the app, do that and report again.`;
   }

@@ -1,11 +1,13 @@
 import { z } from "zod";
-import { type Expectation, isExpectation } from "../../browser/expectation.ts";
+import { isEvidence } from "../../browser/expectation.ts";
 import { describeStep } from "../../browser/journey.ts";
 import { FaultError, messageOf } from "../../core/errors.ts";
 import type { Tools } from "../../core/tool.ts";
-import { type JourneyStep, journeyStep } from "../../recipe/schema/journey.ts";
+import { SIGNER } from "../../recipe/schema/chain.ts";
+import { isSwitch, type JourneyStep, journeyStep } from "../../recipe/schema/journey.ts";
 import type { Assertion } from "../../recipe/types.ts";
 import type { BrowserLoan } from "./browser-loan.ts";
+import type { ChainSteps } from "./chain-steps.ts";
 import type { Expectations } from "./expectations.ts";
 import { assertionInput } from "./scorecard.ts";
 
@@ -23,6 +25,7 @@ hold:true on an action keeps the page's requests waiting, so that its loading st
 export interface StepToolParts {
   assertions: readonly Assertion[];
   loan: BrowserLoan;
+  onChain: ChainSteps;
   origin: string;
   expectationsOf(assertion: Assertion): Expectations;
   photograph(assertion: Assertion): Promise<void>;
@@ -32,7 +35,7 @@ export interface StepToolParts {
 
 /** `browser_steps` and `expect`. The harness takes their steps itself, by the rules of a journey. */
 export function stepTools(parts: StepToolParts): Tools {
-  const { assertions, loan, origin, expectationsOf, photograph } = parts;
+  const { assertions, loan, onChain, origin, expectationsOf, photograph } = parts;
 
   function parse(given: Record<string, unknown>, index: number): JourneyStep {
     const local = (value: unknown): unknown =>
@@ -41,18 +44,24 @@ export function stepTools(parts: StepToolParts): Tools {
     const { data, error } = journeyStep.safeParse(
       Object.fromEntries(entries.map(([key, value]) => [key, /^(goto|url)$/.test(key) ? local(value) : value])),
     );
-    if (data && !("mirror" in data)) return data;
-    throw new Error(`Nothing was done. Step ${index + 1}: ${error?.issues[0]?.message ?? "use mirror_get for that"}.`);
+    if (data) return data;
+    throw new Error(`Nothing was done. Step ${index + 1}: ${error?.issues[0]?.message}.`);
   }
 
   /** Throws what the evaluator must be told if the step fails. */
-  async function take(step: JourneyStep, assertion: Assertion | undefined): Promise<void> {
-    const problem = await loan.take(step);
-    if (!assertion || !isExpectation(step)) {
+  async function take(given: JourneyStep, assertion: Assertion | undefined): Promise<void> {
+    const unopened = given.as && (await onChain.switchTo(given.as));
+    if (unopened) throw new Error(`The page did not open for ${given.as}: ${unopened}`);
+    if (isSwitch(given)) return;
+    // The trail has the switch as an entry of its own.
+    const { as: _switched, ...step } = given;
+    const problem = await ("mirror" in step ? assertion && onChain.check(step, assertion) : loan.take(step));
+    if (!assertion || !isEvidence(step)) {
       if (problem) throw new Error(`${describeStep(step)} failed: ${problem}`);
       return;
     }
-    expectationsOf(assertion).enter(step, problem);
+    // What fails for one actor is not made good by holding for another.
+    expectationsOf(assertion).enter(loan.actor() === SIGNER ? step : { ...step, as: loan.actor() }, problem);
     if (!problem) return void loan.trail.push({ kind: "expectation", step, assertion: assertion.id });
     await photograph(assertion);
     throw new Error(`${describeStep(step)} does not hold: ${problem}\n${AFTER_FAILED_EXPECTATION}`);
@@ -65,7 +74,7 @@ export function stepTools(parts: StepToolParts): Tools {
         throw new Error(`Stopped at step ${index + 1} of ${steps.length}. ${messageOf(error)}`);
       });
     }
-    const held: Expectation[] = steps.filter(isExpectation);
+    const held = steps.filter(isEvidence);
     if (!assertion || held.length === 0) return;
     await photograph(assertion);
     const typed = loan.trail.flatMap((entry) =>
@@ -98,20 +107,23 @@ export function stepTools(parts: StepToolParts): Tools {
 
   return {
     browser_steps: {
-      description: STEPS_DESCRIPTION,
+      description: STEPS_DESCRIPTION + onChain.description,
       inputSchema: stepsInput,
       async execute({ assertion, fresh, pass, withdraw, ...input }: z.output<typeof stepsInput>, { signal }) {
-        const steps = input.steps.map(parse);
-        const expects = steps.some(isExpectation);
+        const steps = await onChain.prepare(input.steps.map(parse));
+        const expects = steps.some(isEvidence);
         if (expects && !assertion) throw new Error("Nothing was done. Say which `assertion` the expectations are for.");
         if ((pass || withdraw) && !expects)
           throw new Error("Nothing was done. `pass` and `withdraw` need an expectation.");
-        if (fresh) await loan.reset();
+        if (fresh) {
+          await loan.reset();
+          await onChain.revert();
+        }
         const failure = await takeAll(steps, assertion, withdraw).catch((error: unknown) => {
           if (error instanceof FaultError) throw error;
           return messageOf(error);
         });
-        const page = await loan.look(signal);
+        const page = [...onChain.introductions(), await loan.look(signal)].join("\n");
         if (failure) throw new Error(`${failure}\n${page}`);
         const reported = assertion && pass?.trim() ? await parts.reportPass(assertion, pass) : undefined;
         return [expects ? "Done, and every expectation holds." : "Done.", page, reported ?? []].flat().join("\n");
@@ -131,7 +143,7 @@ export function stepTools(parts: StepToolParts): Tools {
           url && { url },
         ].flatMap((step) => step || []);
         if (expected.length === 0) throw new Error("Give at least one of see, saw, notSee, order and url.");
-        const steps = [...(reload ? [{ reload }] : []), ...expected].map(parse);
+        const steps = await onChain.prepare([...(reload ? [{ reload }] : []), ...expected].map(parse));
         await takeAll(steps, assertion, withdraw);
         return `Holds: ${steps.map(describeStep).join(", ")}.`;
       },

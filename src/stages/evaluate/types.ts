@@ -28,6 +28,8 @@ export interface Assignment {
   unfinished?: readonly string[];
   /** Other conversations are using the same server. */
   hasCompany?: boolean;
+  /** Puts the local EVM back as it was deployed. Only a conversation that has it to itself may. */
+  revertChain?(): Promise<void>;
 }
 
 export interface Grade {
@@ -37,6 +39,8 @@ export interface Grade {
   evidence: string[];
   /** The lines of the evidence that tell of a failed expectation which the evaluator took back. */
   withdrawals?: string[];
+  /** The actor whose transaction backs the pass. */
+  signedBy?: string;
   screenshot?: string;
   trace?: string;
 }

@@ -1,6 +1,7 @@
 import { withPage } from "../../browser/app.ts";
 import { quote } from "../../browser/evidence.ts";
 import { listSome } from "../../core/text.ts";
+import { isSwitch } from "../../recipe/schema/journey.ts";
 import type { Route } from "../../recipe/types.ts";
 import { routeFinding } from "./judge.ts";
 import { linesOf } from "./look.ts";
@@ -72,7 +73,7 @@ async function routesInDoubt(
 
 /** Steps and a redirect show for themselves that a route is there. */
 function provesOnlyItsPage({ steps, redirectsTo }: Route): boolean {
-  return steps.length === 0 && redirectsTo === undefined;
+  return steps.every(isSwitch) && redirectsTo === undefined;
 }
 
 function isHome(path: string, base: string): boolean {

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Page } from "playwright-core";
 import { withPage } from "../../browser/app.ts";
 import { saveScreenshot } from "../../browser/evidence.ts";
 import type { ChainAccess } from "../../core/chain-access.ts";
@@ -37,9 +38,10 @@ export function evidenceOf({ session, smoke, attempt }: Inspection, route: Route
   return join(session.runDir, "screenshots", name);
 }
 
-/** Visits one route in a context of its own. */
+/** Visits one route in a context of its own, as the actor whose journey starts there. */
 export function checkRoute(inspection: Inspection, route: Route): Promise<RouteResult> {
-  return withPage(inspection.app, async (page) => {
+  const actor = inspection.chain?.actors().find(({ name }) => name === route.steps[0]?.as);
+  const check = async (page: Page): Promise<RouteResult> => {
     const began = Date.now();
     const seen = await visit(inspection, page, route);
     const picture = `${evidenceOf(inspection, route)}.png`;
@@ -50,7 +52,8 @@ export function checkRoute(inspection: Inspection, route: Route): Promise<RouteR
     const { status, disturbed, document } = seen;
     const text = seen.look?.text;
     return { route, findings, status, errors, text, document, disturbed, screenshot, durationMs: Date.now() - began };
-  });
+  };
+  return withPage(inspection.app, check, { actor });
 }
 
 function sortOut({ isKnown }: Inspection, { own, foreign }: SortedErrors, address: string): RouteResult["errors"] {
