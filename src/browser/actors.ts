@@ -1,4 +1,5 @@
 import type { Actor, ChainAccess } from "../core/chain-access.ts";
+import { FaultError, messageOf } from "../core/errors.ts";
 import { actorName } from "../recipe/schema/chain.ts";
 import type { JourneyStep } from "../recipe/schema/journey.ts";
 
@@ -17,7 +18,7 @@ const PLACEHOLDER = new RegExp(String.raw`\{\{([a-zA-Z][\w-]{0,31})\.(${Object.k
 const ACCOUNT_KEYS = ["to", "account"];
 
 /** The actors that the steps name, in order. */
-function actorsIn(steps: readonly JourneyStep[]): string[] {
+export function actorsIn(steps: readonly JourneyStep[]): string[] {
   const names: string[] = [];
   for (const step of steps) {
     mapTexts(step, (text, key) => {
@@ -36,7 +37,13 @@ export function needsChain(steps: readonly JourneyStep[]): boolean {
 
 /** Funds those that have no account yet. It comes before the first step, so that no `mirror` step counts the funding. */
 export async function fundActors(chain: ChainAccess | undefined, steps: readonly JourneyStep[]): Promise<void> {
-  for (const name of actorsIn(steps)) await chain?.actor(name);
+  for (const name of actorsIn(steps)) {
+    await chain?.actor(name).catch((error: unknown) => {
+      if (error instanceof FaultError) throw error;
+      const remedy = "Use the same few names in all journeys and proofs, then run again.";
+      throw new FaultError({ cause: `A journey needs an account for ${name}: ${messageOf(error)}`, remedy });
+    });
+  }
 }
 
 /** Puts in the addresses and ids that a step's placeholders stand for. */

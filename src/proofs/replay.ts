@@ -1,6 +1,6 @@
 import type { Page } from "playwright-core";
 import { withActorPages } from "../browser/actor-pages.ts";
-import { fundActors, needsChain, withPlaceholders } from "../browser/actors.ts";
+import { needsChain, withPlaceholders } from "../browser/actors.ts";
 import type { RunningApp } from "../browser/app.ts";
 import { type JourneyFailure, type JourneyOptions, runJourney } from "../browser/journey.ts";
 import type { ChainAccess } from "../core/chain-access.ts";
@@ -28,7 +28,7 @@ const SHORT_IDLE_MS = 4000;
 const TRIAL_CLOCK_MS = -(32 * 60 + 17) * 60_000;
 
 /** Takes a journey in browser contexts of its own. */
-export async function replay(
+export function replay(
   { session, app, chain }: Stagehand,
   { steps, signer, idleMs = signer ? undefined : MOST_TRIAL_STEP_MS }: Journey,
   {
@@ -37,7 +37,6 @@ export async function replay(
   }: Pick<JourneyOptions, "evidence" | "timeoutMs" | "took"> & { clockOffsetMs?: number } = {},
 ): Promise<JourneyFailure | undefined> {
   const prepare = (page: Page): unknown => clockOffsetMs && page.addInitScript(moveClock, clockOffsetMs);
-  await fundActors(chain, steps);
   return withActorPages(app, { chain, signer, prepare }, (pages) =>
     runJourney(pages, steps, { session, app, chain, idleMs, ...options }),
   );

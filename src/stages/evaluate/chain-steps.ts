@@ -1,4 +1,4 @@
-import { fillPlaceholders, fundActors, needsChain } from "../../browser/actors.ts";
+import { actorsIn, fillPlaceholders, needsChain } from "../../browser/actors.ts";
 import { checkMirror } from "../../browser/journey.ts";
 import { journeyBeganAt } from "../../proofs/trail.ts";
 import { SIGNER } from "../../recipe/schema/chain.ts";
@@ -34,7 +34,8 @@ export function chainSteps({ session, chain }: Grading, assignment: Assignment, 
         throw new Error("Nothing was done. This run has no test signer, so no actors and no mirror steps.");
       if (assignment.hasCompany && steps.some((step) => "mirror" in step))
         throw new Error("Nothing was done. Your assertions need no transaction, and others share these accounts.");
-      await fundActors(chain, steps);
+      // One name too many is the evaluator's to correct, and no fault.
+      for (const name of actorsIn(steps)) await chain?.actor(name);
       return steps.map((step) => fillPlaceholders(step, chain?.actors() ?? []));
     },
     switchTo: async (name) => chain && loan.switchTo(await chain.actor(name)),
