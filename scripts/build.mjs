@@ -17,7 +17,7 @@ await build({
   splitting: true,
   format: "esm",
   platform: "node",
-  target: "node20",
+  target: "node26",
   external,
   minifySyntax: true,
   minifyWhitespace: true,

@@ -38,7 +38,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
-          node-version: 22
+          node-version: 26
           package-manager-cache: false
       - name: Install Yarn and the agent
         run: |

@@ -22,7 +22,7 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-node@v6
         with:
-          node-version: 22
+          node-version: 26
           package-manager-cache: false
       - name: Install the project's dependencies
         run: |

@@ -59,7 +59,7 @@ export function requestsOf(page: Page): PageRequests {
       const began = Date.now();
       // A wallet app talks to relays for ever, so the network as a whole is never idle.
       const isOwn = (request: Request): boolean => new URL(request.url()).origin === new URL(page.url()).origin;
-      for (let quietSince = began; Date.now() - quietSince < 250 && Date.now() - began < 5000; ) {
+      for (let quietSince = began; Date.now() - quietSince < 250 && Date.now() - began < 5000;) {
         await new Promise((resolve) => setTimeout(resolve, 25));
         if (pending().some(isOwn)) quietSince = Date.now();
       }

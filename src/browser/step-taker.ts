@@ -44,7 +44,7 @@ export function stepTaker(page: Page, options: StepOptions): TakeStep {
   const inTime = async (work: (signal: AbortSignal) => Promise<unknown>): Promise<boolean> => {
     const over = new AbortController();
     const idledOut = async (limitMs: number): Promise<false> => {
-      for (let idled = 0; idled < limitMs && !over.signal.aborted; ) {
+      for (let idled = 0; idled < limitMs && !over.signal.aborted;) {
         const began = Date.now();
         await pause(session.signal);
         await page.evaluate("0").catch(() => {});

@@ -37,7 +37,6 @@ export interface ChainAccess {
   serverEnv(): Record<string, string>;
   /** Call it on each new browser context. On the local EVM it sends the page's requests there. */
   connect(context: BrowserContext): Promise<void>;
-  snapshot?(): Promise<() => Promise<void>>;
   /** Read-only tools for the evaluator. */
   tools: Tools;
   /** Waits out mirror lag. `since` is in epoch milliseconds. */

@@ -13,7 +13,7 @@ export class Tail {
   write(bytes: Buffer): void {
     if (bytes.length === 0) return;
     this.ring ??= Buffer.allocUnsafe(this.size);
-    for (let done = 0; done < bytes.length; ) {
+    for (let done = 0; done < bytes.length;) {
       const copied = bytes.copy(this.ring, this.total % this.size, done);
       done += copied;
       this.total += copied;

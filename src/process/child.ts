@@ -69,7 +69,7 @@ function supervise(request: ProcessRequest, { env, mark, redactor, onSpawn }: La
       ((entry.pid === pid || entry.leader === pid) && entry.born >= notBefore) || entry.environment().includes(mark),
   );
   const { promise: decided, resolve: decide } = deferred<ProcessResult["ending"]>();
-  const exited = new Promise((resolve) => child.once("exit", resolve));
+  const exited = new Promise((resolve) => child.nodeChildProcess.once("exit", resolve));
   exited.then(() => decide("exited"));
   const stop = (): void => decide("stopped");
   request.signal?.addEventListener("abort", stop);
@@ -106,7 +106,7 @@ function supervise(request: ProcessRequest, { env, mark, redactor, onSpawn }: La
     child.stdin.destroy();
     const output = { stdout: stdout.finish(), stderr: stderr.finish() };
     log?.close();
-    const { exitCode } = child;
+    const { exitCode } = child.nodeChildProcess;
     const durationMs = Math.round(performance.now() - began);
     return { ending, exitCode, ok: ending === "exited" && exitCode === 0, ...output, durationMs };
   });

@@ -165,7 +165,7 @@ test("a call to the token service is a fault without its emulator, even if the c
 
   // It has the real package's interface, and keeps accounts' numbers where the real one does.
   const { runtime } = compile(
-    `pragma solidity 0.8.28; contract Service {
+    `pragma solidity ^0.8.28; contract Service {
       function getAccountId(address who) external view returns (uint32, bool) {
         bytes32 slot = bytes32(abi.encodePacked(msg.sig, uint64(0), who));
         assembly { slot := sload(slot) }

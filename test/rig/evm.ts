@@ -11,7 +11,7 @@ export const RELAY = "https://testnet.hashio.io/api";
 
 /** `least` is the smallest tip, as Solidity. */
 export const tipJar = (least = "1e8", more = "") => `// SPDX-License-Identifier: MIT
-pragma solidity 0.8.28;
+pragma solidity ^0.8.28;
 contract TipJar {
   event Tipped(address indexed from, uint256 tinybars);
   uint256 public total;
@@ -31,6 +31,7 @@ const compiled = new Map();
 export function compile(source, name = "TipJar") {
   if (!compiled.has(source)) {
     const settings = {
+      evmVersion: "cancun",
       outputSelection: { "*": { "*": ["abi", "evm.bytecode.object", "evm.deployedBytecode.object"] } },
     };
     const input = { language: "Solidity", sources: { "a.sol": { content: source } }, settings };

@@ -116,7 +116,7 @@ function nearestSense(before: string): Sense | undefined {
 function* tokensBefore(text: string): Generator<string> {
   let depth = 0;
   let inOtherItem = false;
-  for (let at = text.length; at > 0; ) {
+  for (let at = text.length; at > 0;) {
     TOKEN_BEFORE.lastIndex = at;
     const token = TOKEN_BEFORE.exec(text)?.[1];
     if (token === undefined || (token === ";" && depth === 0)) return;

@@ -1,5 +1,5 @@
 import { validateMnemonic } from "@scure/bip39";
-import { wordlist } from "@scure/bip39/wordlists/english";
+import { wordlist } from "@scure/bip39/wordlists/english.js";
 import { isPublished } from "./published-keys.ts";
 import type { Span } from "./rules.ts";
 
@@ -28,7 +28,7 @@ function kindAt(text: string, at: number): "letter" | "gap" | undefined {
 /** The words of the list that follow one another from `from`, forwards or backwards, in the order of the text. */
 function listedWords(text: string, from: number, step: 1 | -1): Span[] {
   const run: Span[] = [];
-  for (let at = from; run.length <= LONGEST_RUN; ) {
+  for (let at = from; run.length <= LONGEST_RUN;) {
     for (let gap = 0; gap < LONGEST_GAP && kindAt(text, at) === "gap"; gap++) at += step;
     const edge = at;
     for (let letters = 0; letters <= LONGEST_WORD && kindAt(text, at) === "letter"; letters++) at += step;

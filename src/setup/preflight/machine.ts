@@ -17,7 +17,7 @@ import { repositoryProblem } from "../../workspace/checkout.ts";
 import { poolOf } from "../../workspace/pool.ts";
 import { sortUncommitted } from "./uncommitted.ts";
 
-const LEAST_NODE = "20.17";
+const LEAST_NODE = "26";
 /** The first with `git switch` and `GIT_CONFIG_COUNT`. */
 const LEAST_GIT = "2.31";
 

@@ -1,6 +1,6 @@
 import { createHash, generateKeyPairSync } from "node:crypto";
 import { entropyToMnemonic } from "@scure/bip39";
-import { wordlist } from "@scure/bip39/wordlists/english";
+import { wordlist } from "@scure/bip39/wordlists/english.js";
 
 // Values that look like secrets are made when the tests run, so that this repository holds none.
 export const hex = (seed) => createHash("sha256").update(String(seed)).digest("hex");
