@@ -34,6 +34,7 @@ jobs:
           package-manager-cache: false
       - name: Install Yarn and the agent
         run: |
+          npm install --global corepack
           corepack enable
           npm install --global @anthropic-ai/claude-code
 

@@ -26,6 +26,7 @@ jobs:
           package-manager-cache: false
       - name: Install the project's dependencies
         run: |
+          npm install --global corepack
           corepack enable
           yarn install --immutable
 

@@ -68,7 +68,7 @@ function supervise(request: ProcessRequest, { env, mark, redactor, onSpawn }: La
     (entry) =>
       ((entry.pid === pid || entry.leader === pid) && entry.born >= notBefore) || entry.environment().includes(mark),
   );
-  const { promise: decided, resolve: decide } = deferred<ProcessResult["ending"]>();
+  const { promise: decided, resolve: decide } = Promise.withResolvers<ProcessResult["ending"]>();
   const exited = new Promise((resolve) => child.nodeChildProcess.once("exit", resolve));
   exited.then(() => decide("exited"));
   const stop = (): void => decide("stopped");
@@ -120,17 +120,9 @@ function supervise(request: ProcessRequest, { env, mark, redactor, onSpawn }: La
   };
 }
 
-function deferred<Value>(): { promise: Promise<Value>; resolve(value: Value): void } {
-  let resolve: (value: Value) => void = () => {};
-  const promise = new Promise<Value>((settle) => {
-    resolve = settle;
-  });
-  return { promise, resolve };
-}
-
 /** On a busy machine the timer can fire while output is still waiting to be read, so reads get a last turn. */
 async function atMost(ms: number, work: Promise<unknown>): Promise<void> {
-  const { promise: late, resolve } = deferred<void>();
+  const { promise: late, resolve } = Promise.withResolvers<void>();
   const timer = setTimeout(resolve, ms);
   await Promise.race([work, late.then(() => afterPendingReads())]);
   clearTimeout(timer);

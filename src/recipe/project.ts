@@ -104,7 +104,7 @@ export function portableWord(word: string): string {
 /** What to do about a package manager that is not on PATH. */
 export function howToInstall(manager: string): string {
   if (manager === "npm") return "install Node.js with npm";
-  return manager === "bun" ? "npm install -g bun" : "corepack enable (after npm install -g corepack, if Node lacks it)";
+  return manager === "bun" ? "npm install -g bun" : "npm install -g corepack && corepack enable";
 }
 
 /** The command line that runs one of the root package's scripts. */

@@ -69,10 +69,7 @@ export class Baseline {
   /** Returns once the agent may start. */
   async start(): Promise<void> {
     const { env, signal } = this.session;
-    let markInstalled = (): void => {};
-    const installed = new Promise<void>((resolve) => {
-      markInstalled = resolve;
-    });
+    const { promise: installed, resolve: markInstalled } = Promise.withResolvers<void>();
     const wasNeeded = this.isNeeded();
     this.isRunning = true;
     this.running = this.run(markInstalled)

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { isAt } from "../../src/browser/expectation.ts";
 import { containsPhrase } from "../../src/browser/page-text.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parsePrivateKey } from "../../src/chain/keys.ts";
 import { readCredentials } from "../../src/chain/operator.ts";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { runSteps } from "../../src/engine/steps.ts";
 import { summarize } from "../../src/report/fold.ts";

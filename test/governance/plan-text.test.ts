@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Refusal } from "../../src/core/errors.ts";
 import { withBlock } from "../../src/governance/artifacts/blocks.ts";

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { withVerdict } from "../../src/governance/plan/exit-code.ts";
 import { ProjectPaths, UnusableLine } from "../../src/governance/plan/folders.ts";

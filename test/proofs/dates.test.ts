@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { passingMoment } from "../../src/proofs/dates.ts";
 import { page } from "../rig/app.ts";

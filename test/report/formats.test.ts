@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { explainCost, formatUsd, spendOf, spentUsd } from "../../src/report/cost.ts";
 import { summarize } from "../../src/report/fold.ts";

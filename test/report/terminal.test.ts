@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import stringWidth from "string-width";
 import { expect, test, vi } from "vitest";
 import { createFold, summarize } from "../../src/report/fold.ts";

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { withoutSecrets } from "../../src/workspace/env-files.ts";
 import { tempDir, writeFiles } from "../rig/project.ts";

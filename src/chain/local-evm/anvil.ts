@@ -53,10 +53,7 @@ export async function startAnvil({ supervisor, workspace, env }: Session): Promi
     ...["--chain-id", `${CHAIN_ID}`, "--hardfork", "cancun", "--gas-limit", `${MOST_GAS}`],
     ...["--base-fee", "0", "--disable-min-priority-fee", "--no-mining", "--auto-impersonate"],
   ];
-  let onListening = (_address: string): void => {};
-  const listening = new Promise<string>((resolve) => {
-    onListening = resolve;
-  });
+  const { promise: listening, resolve: onListening } = Promise.withResolvers<string>();
   const child = supervisor.start({
     command: { file, args },
     cwd: workspace,

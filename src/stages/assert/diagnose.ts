@@ -25,7 +25,7 @@ const FROM_A_DEPENDENCY =
   /^(tsc|tsx|ts-node|next|vite|vitest|jest|mocha|eslint|prettier|biome|hardhat|playwright|turbo)$/;
 const UNREACHABLE = /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|ETIMEDOUT|ECONNRESET)\b/;
 const NEARLY_FULL_BYTES = 200 * 2 ** 20;
-const COREPACK = "Run `corepack enable` (first `npm install -g corepack` if Node came without it)";
+const COREPACK = "Run `npm install -g corepack && corepack enable`";
 const REMEDIES = new Map([
   ["yarn", COREPACK],
   ["pnpm", COREPACK],

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { isInitEdit } from "../../../src/setup/init/own-edits.ts";
 import { withIgnoreRules, withRunScript } from "../../../src/setup/init/project-edits.ts";

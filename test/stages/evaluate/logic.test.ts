@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { looksLikeWriting } from "../../../src/browser/mcp-scripts.ts";
 import { isRoute } from "../../../src/browser/mcp-watch.ts";

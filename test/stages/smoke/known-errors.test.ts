@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { fits, patternsOf, signatureOf } from "../../../src/stages/smoke/error-signature.ts";
 import { readKnownErrors } from "../../../src/stages/smoke/known-errors.ts";
