@@ -1,5 +1,5 @@
-import type { BrowserContext, Page } from "playwright-core";
-import type { ChainAccess } from "../core/chain-access.ts";
+import type { BrowserContext, BrowserContextOptions, Page } from "playwright-core";
+import type { Actor, ChainAccess } from "../core/chain-access.ts";
 import { FaultError } from "../core/errors.ts";
 import type { Session } from "../core/session.ts";
 import type { BrowserHost } from "./browser-host.ts";
@@ -7,14 +7,22 @@ import { browserLost } from "./chromium.ts";
 import { isLoopback, portOf } from "./port.ts";
 import { type BootFailure, type RunningServer, startServer } from "./server.ts";
 
+/** Whose key a profile holds: `actor`'s, or else the test signer's unless `signer` is false. */
+export interface Wallet {
+  actor?: Actor;
+  signer?: boolean;
+}
+
 export interface RunningApp extends Omit<RunningServer, "stop"> {
-  /** A fresh profile whose base URL is the app's. It holds the test signer's key unless `signer` is false. */
-  newContext(options?: { signer?: boolean }): Promise<BrowserContext>;
+  /** A fresh profile whose base URL is the app's. */
+  newContext(wallet?: Wallet): Promise<BrowserContext>;
 }
 
 /** The app's server, started when first needed. SMOKE and EVALUATE share it. */
 export interface AppHost {
   open(): Promise<RunningApp | BootFailure>;
+  /** The server alone, with no browser. */
+  serve(): Promise<RunningServer | BootFailure>;
   /** The next `open` starts it again. */
   stopServer(): Promise<void>;
 }
@@ -31,7 +39,7 @@ export function createAppHost(
   const isService = (url: URL): boolean =>
     isLoopback(url) && !!session.helpers?.services.some(({ port }) => port === portOf(url));
 
-  async function open(): ReturnType<AppHost["open"]> {
+  async function serve(): ReturnType<AppHost["serve"]> {
     if (!session.recipe.server) {
       const remedy = "Name a smoke file under validators.playwright in the recipe.";
       throw new FaultError({ cause: "The recipe does not say how to start the app.", remedy });
@@ -42,19 +50,25 @@ export function createAppHost(
       (await session.helpers?.start(session)) ??
       startServer(session, app, { env: chain?.serverEnv() ?? {}, onSparePort, signal });
     server ??= start();
-    const [running, chromium] = await Promise.all([server, browser.launch()]);
+    return server;
+  }
+
+  async function open(): ReturnType<AppHost["open"]> {
+    const [running, chromium] = await Promise.all([serve(), browser.launch()]);
     if ("result" in running) return running;
-    const localStorage = Object.entries(chain?.signer.localStorage ?? {}).map(([name, value]) => ({ name, value }));
-    const seeded = { cookies: [], origins: [{ origin: running.url, localStorage }] };
+    const seeded = (actor: Actor): BrowserContextOptions["storageState"] => {
+      const localStorage = Object.entries(actor.localStorage).map(([name, value]) => ({ name, value }));
+      return { cookies: [], origins: [{ origin: running.url, localStorage }] };
+    };
     return {
       ...running,
       owns: async (address) => isService(new URL(address)) || running.owns(address),
-      newContext: ({ signer = true } = {}) =>
+      newContext: ({ signer = true, actor = signer ? chain?.signer : undefined } = {}) =>
         chromium
           .newContext({
             baseURL: running.url,
             ignoreHTTPSErrors: running.url.startsWith("https:"),
-            storageState: signer && localStorage.length > 0 ? seeded : undefined,
+            storageState: actor && seeded(actor),
           })
           .then(async (context) => {
             await chain?.connect(context);
@@ -75,16 +89,16 @@ export function createAppHost(
     if (running && "stop" in running) await running.stop();
   }
 
-  return { open, stopServer };
+  return { open, serve, stopServer };
 }
 
 /** Lends a page in a fresh context. Whatever goes wrong with it once the browser is gone is the browser's fault. */
 export async function withPage<Result>(
   app: RunningApp,
   use: (page: Page) => Promise<Result>,
-  options?: { signer?: boolean },
+  wallet?: Wallet,
 ): Promise<Result> {
-  const context = await app.newContext(options);
+  const context = await app.newContext(wallet);
   try {
     return await use(await context.newPage());
   } catch (error) {
