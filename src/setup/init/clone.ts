@@ -6,6 +6,8 @@ import type { Environment } from "../../core/session.ts";
 import { type GitOptions, git, tryGit } from "../../process/git.ts";
 
 const SCAFFOLD = "https://github.com/hedera-dev/scaffold-hbar.git";
+/** The one template that create-scaffold-hbar does not call by its branch's name. */
+const BLANK_TEMPLATE = "blank-template";
 const CLONE_TIMEOUT_MS = 600_000;
 const LIST_TIMEOUT_MS = 30_000;
 
@@ -15,8 +17,14 @@ export interface Source {
 }
 
 export function sourceOf({ repo, ref, template }: { repo?: string; ref?: string; template?: string }): Source {
-  const templateBranch = template && (template.includes("/") ? template : `templates/${template}`);
+  const name = template === "blank" ? BLANK_TEMPLATE : template;
+  const templateBranch = name && (name.includes("/") ? name : `templates/${name}`);
   return { repo: repo ?? SCAFFOLD, branch: ref ?? templateBranch ?? "main" };
+}
+
+function templateName(branch: string): string {
+  const name = branch.slice("templates/".length);
+  return name === BLANK_TEMPLATE ? "blank" : name;
 }
 
 export const withoutCredentials = (text: string): string => text.replace(/(:\/\/)[^\s/]*@/g, "$1");
@@ -32,7 +40,7 @@ async function explainFailure({ repo, branch }: Source, stderr: string, options:
   const templates = branches.filter((branch) => branch.startsWith("templates/"));
   const others = branches.filter((branch) => !templates.includes(branch)).slice(0, 20);
   const choices = [
-    ...templates.map((template) => `  --template ${template.slice("templates/".length)}  (${template})`),
+    ...templates.map((template) => `  --template ${templateName(template)}  (${template})`),
     ...others.map((other) => `  --ref ${other}`),
   ];
   return new Refusal(

@@ -49,7 +49,7 @@ const commandsOf = (recipe) => recipe.commands.map(({ command }) => command);
 describe("cloning", () => {
   function createRemote() {
     const remote = createProject({ files: SCAFFOLD });
-    remote.git("checkout", "-qb", "templates/demo");
+    remote.git("checkout", "-qb", "templates/blank-template");
     remote.write({ "DEMO.md": "demo", "node_modules/tracked.txt": "kept although ignored" });
     remote.git("add", "-f", ".");
     remote.git("update-index", "--add", "--cacheinfo", `160000,${"a".repeat(40)},lib/forge-std`);
@@ -61,7 +61,7 @@ describe("cloning", () => {
   test("a template becomes one clean commit with a recipe that suits it", async () => {
     const { remote, target, git } = createRemote();
     const env = withPrograms(remote, { yarn: 'echo "$1" > yarn.lock', claude: "" });
-    const { code, stdout } = await remote.cli(["init", "my app", "--repo", "project", "--template", "demo"], {
+    const { code, stdout } = await remote.cli(["init", "my app", "--repo", "project", "--template", "blank"], {
       env,
       cwd: remote.outside,
     });
@@ -74,7 +74,7 @@ describe("cloning", () => {
     expect(git("ls-files").split("\n")).toEqual(
       expect.arrayContaining(["DEMO.md", "lib/forge-std", "node_modules/tracked.txt", "skills-index.json"]),
     );
-    expect(stdout).toContain('cd "my app"');
+    expect(stdout).toMatch(/no burner wallet.*cd "my app"/s);
 
     const { recipe, warnings } = await loadRecipe({ workspace: target });
     expect([warnings, recipe.agent, recipe.server.command]).toEqual([[], "claude", "yarn next:serve"]);
@@ -84,8 +84,8 @@ describe("cloning", () => {
 
   test("a wrong template or remote leaves nothing behind", async () => {
     const { remote, target } = createRemote();
-    const unknown = await remote.cli(["init", target, "--repo", remote.dir, "--template", "dmeo"]);
-    expect([unknown.code, unknown.stderr]).toEqual([2, expect.stringContaining("--template demo")]);
+    const unknown = await remote.cli(["init", target, "--repo", remote.dir, "--template", "balnk"]);
+    expect([unknown.code, unknown.stderr]).toEqual([2, expect.stringContaining("--template blank ")]);
     const unreachable = await remote.cli(["init", target, "--repo", join(remote.outside, "nowhere")]);
     expect([unreachable.code, unreachable.stderr]).toEqual([3, expect.stringContaining("Could not clone")]);
     expect(existsSync(target)).toBe(false);
@@ -94,7 +94,7 @@ describe("cloning", () => {
   test("--ref outranks --template, --skip-install installs nothing, and a failed install keeps the project", async () => {
     const { remote, target, git } = createRemote();
     const env = withPrograms(remote, { yarn: "echo the registry is down; exit 1" });
-    const args = ["--repo", remote.dir, "--ref", "main", "--template", "demo"];
+    const args = ["--repo", remote.dir, "--ref", "main", "--template", "blank"];
     expect((await remote.cli(["init", `${target}2`, ...args, "--skip-install"], { env })).code).toBe(0);
     const { code, stderr } = await remote.cli(["init", target, ...args], { env });
     expect([code, stderr]).toEqual([3, expect.stringMatching(/registry is down.*run `yarn install`/s)]);
