@@ -22,6 +22,14 @@ validators:
   playwright: .harness/validators/playwright-smoke.yaml
 
 skills: []
+{{#deploys}}
+
+# Each attempt deploys to a new local EVM, which needs no account and is not Hedera.
+# `hedera-harness run --network testnet` does the same on testnet, paid for by the account
+# in HEDERA_OPERATOR_ID and HEDERA_OPERATOR_KEY.
+chainValidation:
+  network: evm
+{{/deploys}}
 
 ## Defaults. Remove the "# " from a block to change it.
 #
@@ -53,13 +61,17 @@ skills: []
 # validator:
 #   enabled: true
 #
-## A funded test account for the checks.
+{{^deploys}}
+## A chain and a funded account for the checks. evm is a local EVM, which needs no account of yours.
+## Topics and the native SDK need testnet, paid for by HEDERA_OPERATOR_ID and HEDERA_OPERATOR_KEY.
 # chainValidation:
-#   network: testnet
-#   operator:
-#     accountIdEnv: HEDERA_OPERATOR_ID
-#     privateKeyEnv: HEDERA_OPERATOR_KEY
+#   network: evm  # or testnet
+#   deploy:
+#     commands:
+#       - name: contracts
+#         command: node deploy.js  # gets HARNESS_RPC_URL and HARNESS_SIGNER_PRIVATE_KEY
 #
+{{/deploys}}
 ## A command line of your own, in place of the agent's.
 # generator:
 #   command: my-agent

@@ -1,6 +1,3 @@
-import { readdir } from "node:fs/promises";
-import { join } from "node:path";
-import { readText, relativePath } from "../core/files.ts";
 import type { Environment } from "../core/session.ts";
 import type { Script } from "../recipe/scripts.ts";
 import type { Project } from "../recipe/types.ts";
@@ -42,22 +39,4 @@ export interface ContractTool {
   name: string;
   /** `undefined` if the folder does not use this tool, and a gap if it cannot even compile. */
   checksFor(place: ContractsFolder): Promise<ContractChecks | Gap | undefined>;
-}
-
-/** The code at any depth below a folder, less its comments. Paths are relative to `root`. */
-export async function sourcesIn(root: string, folder: string): Promise<{ path: string; source: string }[]> {
-  const names = await readdir(join(root, folder), { recursive: true }).catch(() => []);
-  const files = names.filter((name) => /\.([cm]?[jt]s|sol)$/.test(name)).map((name) => join(root, folder, name));
-  return Promise.all(
-    files.sort().map(async (file) => ({
-      path: relativePath(root, file),
-      source: withoutComments((await readText(file)) ?? ""),
-    })),
-  );
-}
-
-/** Source code in JavaScript or Solidity, less its comments. */
-export function withoutComments(source: string): string {
-  const stringOrComment = /(["'`])(?:\\.|(?!\1)[^\\])*\1|\/\/[^\n]*|\/\*.*?\*\//gs;
-  return source.replace(stringOrComment, (match, quote) => (quote ? match : ""));
 }

@@ -2,9 +2,11 @@ import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { readText } from "../core/files.ts";
+import { listSome } from "../core/text.ts";
 import { findProgram } from "../process/program.ts";
 import { portableWord } from "../recipe/project.ts";
-import { type ContractChecks, type ContractTool, type Deploy, type Gap, sourcesIn } from "./contracts.ts";
+import type { ContractChecks, ContractTool, Deploy, Gap } from "./contracts.ts";
+import { sourcesIn } from "./sources.ts";
 
 export const FOUNDRY_CONFIG = "foundry.toml";
 /** Foundry's libraries are submodules. */
@@ -44,11 +46,12 @@ async function testOf(root: string, config: string, enter: string[]): Promise<Co
 
 async function deployOf(root: string, config: string, enter: string[]): Promise<Deploy | Gap> {
   const sources = await sourcesIn(root, setting(config, "script") ?? "script");
-  const runnable = sources.filter(({ source }) => /\bfunction run\(\s*\)/.test(source));
+  const runnable = sources.filter(({ source }) => /\bfunction run\(/.test(source));
   const main = runnable.filter(({ path }) => path.endsWith("/Deploy.s.sol"));
   const [script, ...others] = main.length > 0 ? main : runnable;
   if (!script) return { gap: "there is no script with a run() function" };
-  if (others.length > 0) return { gap: `it could be any of ${runnable.map(({ path }) => path).join(", ")}` };
+  if (others.length > 0) return { gap: `it could be any of ${listSome(runnable.map(({ path }) => path))}` };
+  if (!/\bfunction run\(\s*\)/.test(script.source)) return { gap: `run() in ${script.path} takes arguments` };
 
   // The script, and the helpers that it may inherit from.
   const code = [script, ...sources.filter((file) => !runnable.includes(file))].map(({ source }) => source).join("\n");
@@ -59,9 +62,10 @@ async function deployOf(root: string, config: string, enter: string[]): Promise<
   const other = reads.find(({ isKey }) => !isKey);
   if (other) return { gap: `${script.path} needs the variable ${other.name}. Give it a default with vm.envOr` };
 
+  if (!/\bvm\.(startB|b)roadcast\(/.test(code)) return { gap: `${script.path} broadcasts nothing` };
   const forge = [
     ...(code.includes("vm.rpcUrls()") ? [FIRST_ENDPOINT] : []),
-    `forge script ${portableWord(script.path)} --rpc-url "$HARNESS_RPC_URL" --broadcast --slow`,
+    `forge script ${portableWord(script.path)} --rpc-url "$HARNESS_RPC_URL" --broadcast --slow --legacy`,
     // forge has no variable for a key. It is called directly, since a package manager would print its arguments.
     '--private-key "$HARNESS_SIGNER_PRIVATE_KEY"',
   ];
@@ -84,7 +88,7 @@ export const foundry: ContractTool = {
     if (/^\[dependencies\]\s*^[\w"@]/m.test(config)) return { gap: "init does not know Soldeer's libraries" };
     const missing = (await missingLibraries(root, config)).map((path) => posix.join(folder, path));
     if (missing.length > 0) {
-      return { gap: `nothing is in ${missing.join(", ")}. Run \`git ${INSTALL_LIBRARIES.join(" ")}\`` };
+      return { gap: `nothing is in ${listSome(missing)}. Run \`git ${INSTALL_LIBRARIES.join(" ")}\`` };
     }
     const enter = folder ? [`cd ${portableWord(folder)}`] : [];
     return {

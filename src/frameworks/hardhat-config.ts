@@ -1,6 +1,6 @@
 // A Hardhat config is a program, and its packages may not be installed yet, so it is read as text and never run.
 
-import { withoutComments } from "./contracts.ts";
+import { withoutComments } from "./sources.ts";
 
 /** Each value is the source text of an expression, with the file's constants put in place of their names. */
 export type Settings = Record<string, string | undefined>;
@@ -9,6 +9,8 @@ export interface HardhatConfig {
   source: string;
   networks: Record<string, Settings>;
   defaultNetwork?: string;
+  /** The first `forking` settings, even if a condition decides whether a network gets them. */
+  fork: Settings;
 }
 
 const TOKEN = /(["'`])(?:\\.|(?!\1)[^\\])*\1|./gs;
@@ -59,6 +61,7 @@ export function readHardhatConfig(text: string): HardhatConfig {
     source,
     networks: Object.fromEntries(networks.map(([name, literal]) => [name, settingsOf(literal)])),
     defaultNetwork: /\bdefaultNetwork\s*:\s*["']([^"']+)/.exec(source)?.[1],
+    fork: settingsOf(/\bforking\s*[:=]\s*(\{.*)/s.exec(source)?.[1] ?? ""),
   };
 }
 

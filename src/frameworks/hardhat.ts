@@ -2,6 +2,7 @@ import { readdir } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { parse } from "dotenv";
 import { readText } from "../core/files.ts";
+import { listSome } from "../core/text.ts";
 import { portableWord, readManifest } from "../recipe/project.ts";
 import type { Script } from "../recipe/scripts.ts";
 import {
@@ -11,7 +12,6 @@ import {
   type Deploy,
   type Gap,
   isGap,
-  sourcesIn,
 } from "./contracts.ts";
 import { dependenciesOf, majorOf } from "./dependencies.ts";
 import {
@@ -21,13 +21,14 @@ import {
   type Settings,
   variablesIn,
 } from "./hardhat-config.ts";
+import { type Source, sourcesIn, withImports } from "./sources.ts";
 
 const CONFIG_FILE = /^hardhat\.config\.[cm]?[jt]s$/;
 const TESTNET_RELAY = /["'`]https:\/\/testnet\.hashio\.io/;
 const FORKING_PLUGIN = "system-contracts-forking/plugin";
-const HARDHAT_3_NODE = 22;
 /** Ignition asks twice on any chain but Hardhat's own, and with no terminal it exits 0 having deployed nothing. */
 const NO_PROMPTS = ["HARDHAT_IGNITION_CONFIRM_DEPLOYMENT=false", "HARDHAT_IGNITION_CONFIRM_RESET=false"];
+const PROMPT = /["'](@inquirer\/[\w-]+|inquirer|enquirer|prompts|(node:)?readline[\w/-]*)["']/;
 
 export const ONLY_COMPILES = /^hardhat (compile|build)\b[^&|;]*$/;
 
@@ -58,10 +59,7 @@ function scriptFor({ scripts, folder }: HardhatProject, task: string, body: RegE
   return alias ?? own;
 }
 
-async function cannotLoad({ root, configPath, config, dependencies, env }: HardhatProject): Promise<Gap | undefined> {
-  if (majorOf(dependencies.hardhat) >= 3 && majorOf(process.versions.node) < HARDHAT_3_NODE) {
-    return { gap: `Hardhat 3 needs Node.js ${HARDHAT_3_NODE}, and this is ${process.versions.node}` };
-  }
+async function cannotLoad({ root, configPath, config, env }: HardhatProject): Promise<Gap | undefined> {
   const set = { ...parse((await readText(join(root, ".env"))) ?? ""), ...env };
   const unset = requiredVariables(config).filter((name) => !set[name]);
   if (unset.length === 0) return undefined;
@@ -77,13 +75,12 @@ async function testOf(project: HardhatProject): Promise<ContractChecks["test"]> 
   const network = /--network[= ](\S+)/.exec(script?.body ?? "")?.[1] ?? config.defaultNetwork ?? "hardhat";
   if (network !== "hardhat") return { gap: `they run on the network ${network}, and not in Hardhat's own process` };
 
-  const forking = (config.networks.hardhat ?? config.networks.default)?.forking;
-  if (!forking || /\benabled\s*:(?!\s*true)/.test(forking)) return { command };
-  // Hedera's plugin makes the fork's requests from Node.js, where the harness can redirect them. Hardhat does not.
   const switchedOn = !config.source.includes("HEDERA_FORKING") || script?.body.includes("HEDERA_FORKING=true");
-  if (config.source.includes(FORKING_PLUGIN) && switchedOn && TESTNET_RELAY.test(forking)) {
-    return { command, forksTestnet: true };
-  }
+  const usesPlugin = config.source.includes(FORKING_PLUGIN) && switchedOn && config.fork.url !== undefined;
+  // Hedera's plugin makes the fork's requests from Node.js, where the harness can redirect them. Hardhat does not.
+  if (usesPlugin && TESTNET_RELAY.test(config.fork.url ?? "")) return { command, forksTestnet: true };
+  const forking = (config.networks.hardhat ?? config.networks.default)?.forking;
+  if (!usesPlugin && (!forking || /\benabled\s*:(?!\s*true)/.test(forking))) return { command };
   return { gap: `they fork a public network, as forking in ${configPath} says` };
 }
 
@@ -92,26 +89,38 @@ function isTestnet([name, { url = "", chainId }]: [string, Settings]): boolean {
   return chainId !== undefined || TESTNET_RELAY.test(url) || /^(hedera[-_]?)?testnet$|^hedera$/i.test(name);
 }
 
+/** Why these scripts, or the files that they import, cannot run unattended on the local EVM. */
+async function obstacleIn(root: string, scripts: Source[]): Promise<Gap | undefined> {
+  for (const { path, source } of await withImports(root, scripts)) {
+    if (PROMPT.test(source)) return { gap: `${path} asks questions at the terminal` };
+    if (source.includes("mirrornode")) return { gap: `${path} reads a mirror node, and the local EVM has none` };
+  }
+  return undefined;
+}
+
 /** Both tools skip what their records say is deployed, and a fresh chain has none of it: hence `--reset`. */
 async function deployTask(project: HardhatProject): Promise<{ task: string; variables: string[] } | Gap> {
   const { root, folder, dependencies, scripts } = project;
-  if (dependencies["hardhat-deploy"] && (await sourcesIn(root, "deploy")).length > 0) {
+  const steps = dependencies["hardhat-deploy"] ? await sourcesIn(root, "deploy") : [];
+  if (steps.length > 0) {
     if (majorOf(dependencies["hardhat-deploy"]) >= 2) return { gap: "init does not know hardhat-deploy 2" };
     // The task, and not scaffold-hbar's `deploy` script, which wants a password and exits 0 without one.
-    return { task: "deploy --reset", variables: [] };
+    return (await obstacleIn(root, steps)) ?? { task: "deploy --reset", variables: [] };
   }
   const modules = await sourcesIn(root, "ignition/modules");
   const programs = (await sourcesIn(root, "scripts")).filter(({ path }) => /^scripts\/deploy[^/]*$/i.test(path));
-  const candidates = [...modules, ...programs].map(({ path }) => path);
+  const candidates = [...modules, ...programs];
   const deployScripts = scripts.filter((script) => script.folder === folder && script.name.startsWith("deploy"));
-  const inUse = candidates.filter((path) => deployScripts.some(({ body }) => body.includes(path)));
-  const [path, ...others] = inUse.length > 0 ? inUse : candidates;
-  if (!path) return { gap: "there is no hardhat-deploy script, Ignition module or scripts/deploy file" };
-  if (others.length > 0) return { gap: `it could be any of ${[path, ...others].join(", ")}` };
-  const module = modules.find((module) => module.path === path);
-  if (!module) return { task: `run ${portableWord(path)}`, variables: [] };
+  const inUse = candidates.filter(({ path }) => deployScripts.some(({ body }) => body.includes(path)));
+  const [chosen, ...others] = inUse.length > 0 ? inUse : candidates;
+  if (!chosen) return { gap: "there is no hardhat-deploy script, Ignition module or scripts/deploy file" };
+  if (others.length > 0) return { gap: `it could be any of ${listSome([chosen, ...others].map(({ path }) => path))}` };
+  const { path, source } = chosen;
+  const obstacle = await obstacleIn(root, [chosen]);
+  if (obstacle) return obstacle;
+  if (!modules.includes(chosen)) return { task: `run ${portableWord(path)}`, variables: [] };
 
-  const parameter = /getParameter(?:<\w+>)?\(\s*["'](\w+)["']\s*\)/.exec(module.source);
+  const parameter = /getParameter(?:<\w+>)?\(\s*["'](\w+)["']\s*\)/.exec(source);
   if (parameter) return { gap: `${path} has no default for its parameter ${parameter[1]}` };
   return { task: `ignition deploy ${portableWord(path)} --reset`, variables: NO_PROMPTS };
 }

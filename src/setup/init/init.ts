@@ -7,7 +7,7 @@ import { LOCKFILES } from "../../recipe/project.ts";
 import { planSkills } from "../../skills/resolve.ts";
 import { vendorSkills } from "../../skills/vendor.ts";
 import { cloneFiles, commitScaffold, sourceOf, withoutCredentials } from "./clone.ts";
-import { installDependencies } from "./install.ts";
+import { fetchLibraries, installDependencies } from "./install.ts";
 import { type FileOutcome, provisionPreset, provisionRecipe } from "./provision.ts";
 import { SMOKE_FILE } from "./starter.ts";
 import { type Survey, surveyProject } from "./survey.ts";
@@ -39,7 +39,13 @@ export interface InitResult {
   fault?: Fault;
 }
 
-function describeRecipe({ project, commands, server, routes, agent }: Survey): string[] {
+const ADD_LATER = `To add those later, edit ${DEFAULT_RECIPE}, or delete it and the commands file and run init again.`;
+const NO_BURNER_WALLET =
+  "This app has no burner wallet, so the checks cannot sign in its pages: their browser has no wallet extension and no WalletConnect. They can still check what a page shows, and what its server signs with chainValidation.expose.serverEnv.";
+
+function describeRecipe(survey: Survey, isTemplate: boolean): string[] {
+  const { project, commands, contracts, server, routes, agent } = survey;
+  const wantsWallet = isTemplate || (routes.length > 0 && contracts.compile.length > 0);
   const smoke = !server
     ? "off: no dev, start or serve script was found"
     : routes.length > 0
@@ -48,8 +54,12 @@ function describeRecipe({ project, commands, server, routes, agent }: Survey): s
   return [
     `Package manager: ${project.packageManager}`,
     `Checks: ${commands.map(({ command }) => command).join(", ")}`,
+    ...(contracts.deploy ? [`Deploy, to a local EVM: ${contracts.deploy.command}`] : []),
     `SMOKE: ${smoke}`,
     `Agent: ${agent ?? `none was found, so the recipe says claude. Install it, or change agent in ${DEFAULT_RECIPE}`}`,
+    ...contracts.leftOut.map((gap) => `Note: ${gap}`),
+    ...(contracts.leftOut.length > 0 ? [ADD_LATER] : []),
+    ...(wantsWallet && !survey.hasBurnerWallet ? [`Note: ${NO_BURNER_WALLET}`] : []),
   ];
 }
 
@@ -74,6 +84,7 @@ export async function initProject(target: string, options: InitOptions, context:
     say(`Cloning ${withoutCredentials(source.repo)} (${source.branch}) into ${target}`);
     await cloneFiles(source, target, context);
     await commitScaffold(target, [], env);
+    if (!options.skipInstall && !preset) await fetchLibraries(target, context);
   } else {
     say(`${kind === "project" ? "Adopting the project in" : "Setting up"} ${target}`);
     if (wantsClone)
@@ -90,7 +101,7 @@ export async function initProject(target: string, options: InitOptions, context:
   for (const warning of fetched.warnings) say(`Warning: ${warning}`);
 
   const recipe = files.find(({ path }) => path.endsWith(".yaml"));
-  if (recipe?.action === "wrote" && !preset) for (const line of describeRecipe(survey)) say(line);
+  if (recipe?.action === "wrote" && !preset) for (const line of describeRecipe(survey, cloning)) say(line);
   else if (skills.length > 0) say(`To use the skills, list them in ${recipe?.path}: skills: [${skills.join(", ")}]`);
 
   const fault = cloning ? await finishClone(target, survey, files, options, context) : undefined;

@@ -1,6 +1,10 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { operatorSecretNames } from "../../chain/secret-names.ts";
 import type { Fault } from "../../core/errors.ts";
 import type { Environment } from "../../core/session.ts";
+import { INSTALL_LIBRARIES } from "../../frameworks/foundry.ts";
+import { tryGit } from "../../process/git.ts";
 import { findProgram } from "../../process/program.ts";
 import { createSupervisor } from "../../process/supervisor.ts";
 import { howToInstall } from "../../recipe/project.ts";
@@ -29,4 +33,15 @@ export async function installDependencies(
   } finally {
     await supervisor.close();
   }
+}
+
+/** Foundry's checks are written only once its libraries are there. If this fails, `init` says that they are missing. */
+export async function fetchLibraries(
+  cwd: string,
+  { env, signal, say }: { env: Environment; signal: AbortSignal; say(line: string): void },
+): Promise<void> {
+  if (!existsSync(join(cwd, ".gitmodules")) || !findProgram("forge", cwd, env)) return;
+  say(`Running git ${INSTALL_LIBRARIES.join(" ")}`);
+  await tryGit(INSTALL_LIBRARIES, { cwd, env, signal, timeoutMs: INSTALL_TIMEOUT_MS });
+  signal.throwIfAborted();
 }

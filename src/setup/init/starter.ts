@@ -46,10 +46,10 @@ async function recipeText(survey: Survey, commandsPath: string, skills: string[]
   }
   if (contracts.deploy) {
     const { command, keyVariables } = contracts.deploy;
-    const deploy = { after: contracts.compile.at(-1)?.name, commands: [{ name: "deploy", command }] };
-    recipe.setIn(["chainValidation", "deploy"], recipe.createNode(deploy));
     if (keyVariables.length > 0)
       recipe.setIn(["chainValidation", "expose"], recipe.createNode({ envVars: keyVariables }));
+    const deploy = { after: contracts.compile.at(-1)?.name, commands: [{ name: "contracts", command }] };
+    recipe.setIn(["chainValidation", "deploy"], recipe.createNode(deploy));
   }
   if (skills.length > 0) recipe.set("skills", recipe.createNode(skills));
   else recipe.delete("skills");
