@@ -22,14 +22,12 @@ validators:
   playwright: .harness/validators/playwright-smoke.yaml
 
 skills: []
-{{#deploys}}
 
 # Each attempt deploys to a new local EVM, which needs no account and is not Hedera.
 # `hedera-harness run --network testnet` does the same on testnet, paid for by the account
 # in HEDERA_OPERATOR_ID and HEDERA_OPERATOR_KEY.
 chainValidation:
   network: evm
-{{/deploys}}
 
 ## Defaults. Remove the "# " from a block to change it.
 #
@@ -60,8 +58,7 @@ chainValidation:
 # contract: .harness/acceptance-contract.json
 # validator:
 #   enabled: true
-#
-{{^deploys}}
+#{{^deploys}}
 ## A chain and a funded account for the checks. evm is a local EVM, which needs no account of yours.
 ## Topics and the native SDK need testnet, paid for by HEDERA_OPERATOR_ID and HEDERA_OPERATOR_KEY.
 # chainValidation:
@@ -70,8 +67,7 @@ chainValidation:
 #     commands:
 #       - name: contracts
 #         command: node deploy.js  # gets HARNESS_RPC_URL and HARNESS_SIGNER_PRIVATE_KEY
-#
-{{/deploys}}
+#{{/deploys}}
 ## A command line of your own, in place of the agent's.
 # generator:
 #   command: my-agent

@@ -50,7 +50,7 @@ async function recipeText(survey: Survey, commandsPath: string, skills: string[]
       recipe.setIn(["chainValidation", "expose"], recipe.createNode({ envVars: keyVariables }));
     const deploy = { after: contracts.compile.at(-1)?.name, commands: [{ name: "contracts", command }] };
     recipe.setIn(["chainValidation", "deploy"], recipe.createNode(deploy));
-  }
+  } else recipe.delete("chainValidation");
   if (skills.length > 0) recipe.set("skills", recipe.createNode(skills));
   else recipe.delete("skills");
   return recipe.toString({ lineWidth: 0 });
