@@ -1,7 +1,7 @@
 import { cp, mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { parseDocument } from "yaml";
+import { type Document, parseDocument, type YAMLSeq } from "yaml";
 import { messageOf, Refusal } from "../core/errors.ts";
 import { packageFile } from "../core/package-root.ts";
 import type { Environment } from "../core/session.ts";
@@ -10,10 +10,14 @@ import { git } from "../process/git.ts";
 import { DEFAULT_RECIPE } from "../recipe/defaults.ts";
 import type { AgentName } from "../recipe/types.ts";
 
+const SMOKE_FILE = ".harness/validators/smoke.yaml";
+/** They end the journey of the second route. */
+const PAYMENT_STEPS = 3;
+
 /** Makes a git repository of the example app, in `folder` or a temporary one. With no `agent` it keeps the replay. */
 export async function createExample(
   folder: string | undefined,
-  agent: AgentName | undefined,
+  { agent, hasChain }: { agent?: AgentName; hasChain: boolean },
   env: Environment,
 ): Promise<string> {
   if (folder) await refuseUnlessEmpty(folder);
@@ -22,6 +26,7 @@ export async function createExample(
   // npm leaves files called .gitignore out of a package.
   await rename(join(target, "gitignore"), join(target, ".gitignore"));
   if (agent) await useRealAgent(target, agent);
+  if (!hasChain) await leaveOutChain(target);
 
   const unlocated = { ...env, GIT_DIR: undefined, GIT_WORK_TREE: undefined };
   await git(["init", "--quiet", "--initial-branch=main"], { cwd: target, env: unlocated });
@@ -43,10 +48,23 @@ async function refuseUnlessEmpty(folder: string): Promise<void> {
 /** The replay holds the answer, which a real agent must not find. */
 async function useRealAgent(target: string, agent: AgentName): Promise<void> {
   await rm(join(target, ".harness", "replay"), { recursive: true });
-  const path = join(target, DEFAULT_RECIPE);
-  const recipe = parseDocument(await readFile(path, "utf8"));
-  recipe.delete("generator");
-  recipe.set("agent", agent);
-  recipe.set("validator", { enabled: true });
-  await writeFile(path, String(recipe));
+  await editYaml(join(target, DEFAULT_RECIPE), (recipe) => {
+    recipe.delete("generator");
+    recipe.set("agent", agent);
+    recipe.set("validator", { enabled: true });
+  });
+}
+
+async function leaveOutChain(target: string): Promise<void> {
+  await editYaml(join(target, DEFAULT_RECIPE), (recipe) => recipe.delete("chainValidation"));
+  await editYaml(join(target, SMOKE_FILE), (smoke) => {
+    const steps = smoke.getIn(["routes", 1, "steps"]) as YAMLSeq;
+    steps.items.splice(-PAYMENT_STEPS);
+  });
+}
+
+async function editYaml(path: string, edit: (document: Document) => void): Promise<void> {
+  const document = parseDocument(await readFile(path, "utf8"));
+  edit(document);
+  await writeFile(path, String(document));
 }

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { loadRecipe } from "../../src/recipe/load.ts";
+import { createExample } from "../../src/setup/demo.ts";
 import { createProject } from "../rig/project.ts";
 import { realAgent } from "../rig/real-agents.ts";
 
@@ -13,6 +15,7 @@ test("the demo fails once, is repaired, and leaves proofs that replay", { timeou
 
   expect(output).toContain("REPLAYED");
   expect(output).toMatch(/Route tides \(\/tides\) threw TypeError[\s\S]*EVALUATE/);
+  expect(output).toMatch(/changed the balance of 0x11feb0a7\w+ by 1 HBAR.*Local EVM/);
   expect(code).toBe(0);
   user.dir = join(user.outside, "my demo");
   expect(user.git("log", "--format=%s")).toMatch(/attempt 2 passed\n.*attempt 1 failed\nStart the example app$/);
@@ -41,6 +44,15 @@ test("with --agent a real agent gets the brief, and the replay is nowhere to be 
   expect(agent.requests("generator")[0].text).toContain("Tide look-up");
   expect(user.exists("../real/.harness/replay")).toBe(false);
   expect(user.read("../real/.harness/spec.yaml")).not.toContain("replay");
+});
+
+// The built CLI always finds the anvil that it came with.
+test("without anvil the example has no chain, and its journey stops before the payment", async () => {
+  const user = createProject();
+  const workspace = await createExample(join(user.outside, "demo"), { hasChain: false }, process.env);
+  const { recipe, warnings } = await loadRecipe({ workspace });
+  expect([warnings, recipe.chain]).toEqual([[], undefined]);
+  expect(recipe.smoke.routes.flatMap(({ steps }) => steps).at(-1)).toEqual({ see: "High water at Brest" });
 });
 
 test("a folder that holds anything is refused and left as it was", async () => {

@@ -18,6 +18,12 @@ validators:
   commands: .harness/validators/commands.json
   playwright: .harness/validators/smoke.yaml
 
+# The server gets a funded account on a local EVM, which is not Hedera.
+chainValidation:
+  network: evm
+  expose:
+    serverEnv: { RELAY_URL: rpcUrl, PAYER_ADDRESS: evmAddress, PAYER_KEY: privateKey }
+
 constraints:
   packageManager: npm
 

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { findAnvil, NO_ANVIL } from "../../chain/local-evm/anvil.ts";
 import type { AgentName } from "../../recipe/types.ts";
 import { type Line, print } from "../../report/terminal/printer.ts";
 import { chosenAgent } from "../../run/settings.ts";
@@ -11,12 +12,19 @@ const REPLAY_NOTE: Line[] = [
   { text: "For a real agent, add --agent claude (or codex, or cursor).", tone: "dim" },
 ];
 
+const NO_CHAIN_NOTE: Line[] = [
+  { text: `The check of the payment is SKIPPED. ${NO_ANVIL.cause}`, tone: "warn" },
+  { text: NO_ANVIL.remedy, tone: "dim" },
+];
+
 export default async function demo(dir: string | undefined, flags: { agent?: AgentName }): Promise<number> {
   const agent = chosenAgent(flags.agent, process.env);
-  const workspace = await createExample(dir && resolve(dir), agent, process.env);
+  const hasChain = findAnvil(process.env) !== undefined;
+  const workspace = await createExample(dir && resolve(dir), { agent, hasChain }, process.env);
   print([
-    { text: `Demo: adding a tide look-up to the example app in ${workspace}`, tone: "strong" },
+    { text: `Demo: adding a tide look-up and an HBAR payment to the example app in ${workspace}`, tone: "strong" },
     ...(agent ? [{ text: `The agent is ${agent}, on your own account.`, tone: "warn" } as const] : REPLAY_NOTE),
+    ...(hasChain ? [] : NO_CHAIN_NOTE),
     { text: "" },
   ]);
   const exitCode = await judging(undefined, { workspace }, (harness, observed) => harness.run(observed));

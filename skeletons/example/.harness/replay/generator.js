@@ -5,5 +5,5 @@ import { join } from "node:path";
 const repairing = existsSync("public/tides.js");
 cpSync(join(import.meta.dirname, repairing ? "attempt-2" : "attempt-1"), ".", { recursive: true });
 console.log(
-  `Replayed agent: ${repairing ? "read the ports out of the response" : "added the tides page and its API"}.`,
+  `Replayed agent: ${repairing ? "read the ports out of the response" : "added the tides page, its API and the gift"}.`,
 );

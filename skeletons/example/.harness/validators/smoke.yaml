@@ -13,6 +13,10 @@ routes:
       - { fill: Port, with: Brest }
       - { click: Look up }
       - { see: High water at Brest }
+      - { click: Give 1 HBAR }
+      - { see: Thank you }
+      - mirror:
+          balanceChange: { account: "0x11feb0a711feb0a711feb0a711feb0a711feb0a7", by: 1 }
   - name: api
     path: /api/tides?port=Galway
 
