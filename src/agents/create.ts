@@ -10,6 +10,8 @@ import { modelsOf } from "./settings.ts";
 import type { Agent } from "./types.ts";
 
 const PRESETS = { claude: claudeDriver, codex: codexDriver, cursor: cursorDriver };
+/** MCP clients commonly give up after a minute. */
+const SHORT_TOOL_CALL_MS = 45_000;
 
 /** The recipe's own command for this role, or else its preset. */
 export function createAgent(session: Session, role: Role): Agent {
@@ -22,6 +24,7 @@ export function createAgent(session: Session, role: Role): Agent {
     name: driver.name,
     models,
     can: driver.can,
+    toolCallMs: driver.toolCallMs ?? SHORT_TOOL_CALL_MS,
     run: (request) => converse(session, driver, { ...request, model: request.model ?? models.main }),
     health: () => agentHealth(session, driver, role),
     probe: (signal) => probeAgent(session, driver, { role, model: models.main, signal }),

@@ -42,7 +42,7 @@ export async function invoke(
       log,
       timeoutMs: limits.timeoutMs,
       idleTimeoutMs: limits.idleTimeoutMs,
-      isBusy: () => transcript.openTools.size > 0,
+      isBusy: () => transcript.openTools.size > 0 || !!turn.isBusy?.(),
       signal: turn.signal,
       onLine(line, stream) {
         if (stream === "stderr" || !readLine(line, transcript)) {
@@ -62,15 +62,20 @@ export async function invoke(
         }
       },
     });
+    turn.onProcess?.(child);
     return child.result.finally(() => clearTimeout(linger));
   });
   return { process, transcript };
 }
 
 /** Left to itself, Claude Code repeats a rejected key for three minutes, and works on without its MCP server. */
-function hopelessProblem(transcript: Transcript, { mcp = {} }: Turn, { waitMs }: Limits): Problem | undefined {
+function hopelessProblem(
+  transcript: Transcript,
+  { mcp = {}, mcpIsOptional }: Turn,
+  { waitMs }: Limits,
+): Problem | undefined {
   const server = transcript.failedServers.find((name) => name in mcp);
-  if (server) return { kind: "tools", message: `The MCP server "${server}" failed to connect.` };
+  if (server && !mcpIsOptional) return { kind: "tools", message: `The MCP server "${server}" failed to connect.` };
   if (!transcript.retrying || transcript.concluded) return undefined;
   const { problem, since, times } = transcript.retrying;
   if (isTransient(problem)) return (problem.resetsAt ?? Date.now()) - since > waitMs ? problem : undefined;

@@ -1,6 +1,7 @@
 import type { Fault } from "../core/errors.ts";
 import type { Role, Usage } from "../core/events.ts";
 import type { Health } from "../core/health.ts";
+import type { RunningProcess } from "../process/types.ts";
 
 export interface AgentRequest {
   /** A generator may edit and run commands. An evaluator has only its MCP tools. A drafter may also read files. */
@@ -15,6 +16,11 @@ export interface AgentRequest {
   resume?: { conversation: string; prompt: string; total?: Usage };
   /** Streamable HTTP MCP servers, by name. */
   mcp?: Record<string, string>;
+  /** The agent goes on if it cannot reach them. */
+  mcpIsOptional?: boolean;
+  /** The harness is working on a call of the agent's, so its silence is expected. */
+  isBusy?(): boolean;
+  onProcess?(agent: RunningProcess): void;
   /** A program to ask before each tool call, for an agent that has hooks. It reads the call as JSON on stdin. */
   hook?: { file: string; args: string[] };
   /** What is left of the run's budget, for an agent that can stop itself. */
@@ -48,6 +54,8 @@ export interface Agent {
   models: { main?: string; fix?: string };
   /** `parallel`: several requests may run at once. */
   can: { resume: boolean; hook: boolean; parallel: boolean };
+  /** How long a call to one of our tools may take, safely under the time after which the agent gives up. */
+  toolCallMs: number;
   run(request: AgentRequest): Promise<AgentResult>;
   /** Installed and logged in, as far as can be told with no request to a model. */
   health(): Promise<Health[]>;

@@ -25,6 +25,8 @@ export interface AppHost {
   serve(): Promise<RunningServer | BootFailure>;
   /** The next `open` starts it again. */
   stopServer(): Promise<void>;
+  /** Likewise, if it has exited while no check was using it. */
+  forgetDeadServer(): Promise<void>;
 }
 
 /** `onSparePort` leaves the app's usual port to the agent, which may be running a server of its own. */
@@ -89,7 +91,12 @@ export function createAppHost(
     if (running && "stop" in running) await running.stop();
   }
 
-  return { open, serve, stopServer };
+  async function forgetDeadServer(): Promise<void> {
+    const running = await server?.catch(() => undefined);
+    if (!(running && "alive" in running && running.alive())) await stopServer();
+  }
+
+  return { open, serve, stopServer, forgetDeadServer };
 }
 
 /** Lends a page in a fresh context. Whatever goes wrong with it once the browser is gone is the browser's fault. */

@@ -1,24 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
-import {
-  CallToolRequestSchema,
-  type CallToolResult,
-  ListToolsRequestSchema,
-  type Tool as McpTool,
-} from "@modelcontextprotocol/sdk/types.js";
+import type { CallToolResult, Tool as McpTool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
-import { messageOf } from "../core/errors.ts";
-import type { Tools } from "../core/tool.ts";
+import { type Tools, WithImage } from "../core/tool.ts";
+import type { Toolbox } from "./mcp-answer.ts";
 
-/** Tools as MCP sees them. An error thrown by `call` reaches the agent as the tool's error. */
-export interface Toolbox {
-  list: McpTool[];
-  call(name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult>;
-}
+export type { Toolbox };
 
 export interface McpHost {
   url: string;
@@ -27,6 +17,11 @@ export interface McpHost {
 
 function textResult(text: string): CallToolResult {
   return { content: [{ type: "text", text }] };
+}
+
+async function withImage({ text, path }: WithImage): Promise<CallToolResult> {
+  const image = path ? [{ type: "image", mimeType: "image/png", data: await readFile(path, "base64") } as const] : [];
+  return { content: [...textResult(text).content, ...image] };
 }
 
 export function toolboxOf(tools: Tools): Toolbox {
@@ -41,6 +36,7 @@ export function toolboxOf(tools: Tools): Toolbox {
       const parsed = await tool.inputSchema.safeParseAsync(input);
       if (!parsed.success) throw new Error(`Invalid input for ${name}:\n${z.prettifyError(parsed.error)}`);
       const value = await tool.execute(parsed.data, { signal });
+      if (value instanceof WithImage) return withImage(value);
       return textResult(typeof value === "string" ? value : JSON.stringify(value ?? null));
     },
   };
@@ -61,7 +57,11 @@ export async function hostToolbox(toolbox: Toolbox, signal: AbortSignal): Promis
   const http = createServer((request, response) => {
     if (request.url !== path) response.writeHead(404).end();
     else if (request.method !== "POST") response.writeHead(405, { allow: "POST" }).end();
-    else answer(toolbox, request, response, signal).catch(() => response.destroy());
+    // The SDK is slow to load, and many turns never call a tool.
+    else
+      import("./mcp-answer.ts")
+        .then(({ answer }) => answer(toolbox, request, response, signal))
+        .catch(() => response.destroy());
   });
   await once(http.listen(0, "127.0.0.1"), "listening");
   return {
@@ -75,24 +75,4 @@ export async function hostToolbox(toolbox: Toolbox, signal: AbortSignal): Promis
 
 export function hostTools(tools: Tools, signal: AbortSignal): Promise<McpHost> {
   return hostToolbox(toolboxOf(tools), signal);
-}
-
-/** The protocol is served without sessions, so an agent that reconnects or is resumed finds the same state. */
-async function answer(
-  toolbox: Toolbox,
-  request: IncomingMessage,
-  response: ServerResponse,
-  signal: AbortSignal,
-): Promise<void> {
-  const server = new Server({ name: "hedera-harness", version: "1" }, { capabilities: { tools: {} } });
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolbox.list }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) =>
-    toolbox
-      .call(params.name, params.arguments ?? {}, AbortSignal.any([signal, extra.signal]))
-      .catch((error) => ({ ...textResult(messageOf(error)), isError: true })),
-  );
-  const transport = new StreamableHTTPServerTransport({ sessionIdGenerator: undefined, enableJsonResponse: true });
-  response.on("close", () => void server.close());
-  await server.connect(transport);
-  await transport.handleRequest(request, response);
 }

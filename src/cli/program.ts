@@ -96,6 +96,8 @@ export function createProgram(): Command {
     .option("--dry-run", "only say what would go");
   command("migrate [spec]", "bring a recipe with no version to schema 2").option("--dry-run", "show the diff only");
   command("demo [dir]", "run all four stages on a small example app, with a replayed agent").addOption(agent());
+  command("check", "for the agent, during a run: run the checks on its work as it stands");
+  command("look <route>", "for the agent, during a run: open a route of its work and describe the page");
   command("hook <policy>", "answer an agent's question before a tool call", true);
   return program;
 }

@@ -1,5 +1,6 @@
 import type { RunningApp } from "../browser/app.ts";
-import type { OpenFinding, Outcome, Stage } from "./outcome.ts";
+import type { Emit } from "./events.ts";
+import type { Finding, OpenFinding, Outcome, Stage } from "./outcome.ts";
 
 export interface FileChange {
   /** Relative to the workspace, with forward slashes; `../` leads to the rest of the repository. */
@@ -38,6 +39,8 @@ export interface Candidate {
     /** Stops the candidate's server and lends that version's, if it starts. The candidate's files are then put back. */
     withApp(use: (app: RunningApp) => Promise<void>): Promise<void>;
   };
+  /** In place of the session's, for a check that is started before its turn. */
+  channel?: { emit: Emit; signal: AbortSignal };
   /** Puts back the tracked files that the app has written to. */
   restoreFiles(): Promise<void>;
   /** Readies the evaluator's own copy of the work. The result undoes the edits to that copy, and lists them. */
@@ -80,6 +83,14 @@ export interface Check {
   standsFor?: string;
   /** It checks out other trees in the workspace, so what it leaves there is no change to the work. */
   onOtherTrees?: boolean;
+  /** It leaves nothing that a later check needs, so the next may start beside it: any, or only another of this kind. */
+  shares?: "with any" | "with readers";
+  /** It uses the candidate's `channel`, and so can be started before its turn and cancelled. */
+  canStartEarly?: boolean;
+  /** It costs money, or judges the agent's whole turn, so it does not run while the agent is at work. */
+  waitsForAgent?: boolean;
+  /** The part of such a check that need not wait. Its findings are advice for the agent, and no verdict. */
+  runAhead?(candidate: Candidate): Promise<Finding[]>;
   /** Whether the checks before it have left it anything to do. If not, it goes unreported. */
   applies?(): boolean;
   run(candidate: Candidate): Promise<Outcome>;

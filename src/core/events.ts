@@ -172,7 +172,7 @@ export type EventBody =
 
 export type HarnessEvent = EventBody & { v: number; at: string };
 export type EventOf<Type extends EventBody["type"]> = Extract<HarnessEvent, { type: Type }>;
-/** Stamps, redacts, journals and publishes an event. */
-export type Emit = (event: EventBody) => void;
+/** Stamps, redacts, journals and publishes an event. With `once`, it drops one that this invocation has told already. */
+export type Emit = (event: EventBody, options?: { once: boolean }) => void;
 
 export const EXIT_CODES = { passed: 0, failed: 1, refused: 2, aborted: 3, paused: 4, interrupted: 130 } as const;

@@ -8,3 +8,11 @@ export interface Tool<Input extends z.ZodType = z.ZodType> {
 }
 
 export type Tools = Record<string, Tool>;
+
+/** A result that is sent as text and, if there is one, a PNG file. */
+export class WithImage {
+  constructor(
+    readonly text: string,
+    readonly path?: string,
+  ) {}
+}

@@ -42,8 +42,9 @@ export async function runAttempt(
   if (empty) skip = { checks: "all but instant", reason: "nothing was changed" };
   if (knownToFail) skip = { checks: "all but instant", reason: "the repair changed nothing" };
 
-  const { run, known } = await ports.openChecks(attempt, [...findings, ...(empty ? [NO_CHANGE] : [])]);
-  const results = await runChecks(run, ports, skip);
+  const opened = await ports.openChecks(attempt, [...findings, ...(empty ? [NO_CHANGE] : [])], !skip);
+  const { run, known } = opened;
+  const results = await (opened.results ?? runChecks(run, ports, skip));
   // Work that no commit can hold is still work, and a repair can move it.
   const isMisplaced =
     known.some((finding) => finding !== NO_CHANGE) || results.findings.some(({ category }) => category === "integrity");

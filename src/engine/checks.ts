@@ -3,6 +3,7 @@ import { FaultError, faultOf } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import type { Outcome, Stage } from "../core/outcome.ts";
 import { type Channel, type CheckResults, type CheckRun, Halt } from "./ports.ts";
+import { SideBySide } from "./side-by-side.ts";
 
 /** What is already known to be wrong when the checks begin, and so which of them are not worth their time. */
 export interface SkipPolicy {
@@ -14,10 +15,17 @@ export interface SkipPolicy {
 export async function runChecks(run: CheckRun, channel: Channel, given?: SkipPolicy): Promise<CheckResults> {
   const stages = stageTracker(channel.emit);
   const rewriters = new Set<string>();
+  let early = new SideBySide(channel, run.cores ?? 1);
+  const pause = async ({ findings }: CheckResults): Promise<void> => {
+    const waiting = run.pause?.(findings);
+    // The agent's time is no part of a stage.
+    if (waiting) stages.leave();
+    await waiting;
+  };
   const round = async (): Promise<CheckResults | "again"> => {
     const results: CheckResults = { findings: [], completed: new Set() };
     let skip = given;
-    for (const check of run.checks) {
+    for (const [at, check] of run.checks.entries()) {
       channel.signal.throwIfAborted();
       if ((check.rewrites === "keep-once" && rewriters.has(check.id)) || check.applies?.() === false) {
         results.completed.add(check.id);
@@ -26,12 +34,19 @@ export async function runChecks(run: CheckRun, channel: Channel, given?: SkipPol
         const skipped = { result: "skipped", reason: skip.reason, durationMs: 0 } as const;
         channel.emit({ type: "check.finished", check: check.id, stage: check.stage, findings: [], ...skipped });
       } else {
+        if (check.waitsForAgent) await pause(results);
         stages.enter(check.stage);
-        const outcome = await runCheck(check, run, channel);
+        const isDue = (each: Check): boolean => !(skip && isSkipped(each, skip));
+        early.startAfter(run.checks.slice(at).filter(isDue), run.candidate());
+        const outcome = await runCheck(check, run, channel, early);
+        // A failure skips the slow checks, so one that has begun is not worth its end.
+        if (outcome.kind === "findings") await early.cancel(({ cost }) => cost === "slow");
         // A check that rewrites the tree every time, with a timestamp say, is kept once and undone after that.
         const keep = outcome.kind === "pass" && !skip && !!check.rewrites && !rewriters.has(check.id);
         const idle =
           check.cost === "instant" ||
+          // The tree is looked at once, after the last of those that ran together.
+          early.isRunning ||
           check.onOtherTrees ||
           (check.blocking && outcome.kind === "pass" && outcome.skipped);
         if (!idle && (await run.keepOrRevert(check, keep))) {
@@ -49,6 +64,7 @@ export async function runChecks(run: CheckRun, channel: Channel, given?: SkipPol
         }
       }
     }
+    await pause(results);
     return results;
   };
 
@@ -57,12 +73,16 @@ export async function runChecks(run: CheckRun, channel: Channel, given?: SkipPol
       const results = await round();
       const reviewed = results === "again" ? results : ((await run.review?.(results)) ?? results.findings);
       if (results !== "again" && reviewed !== "again") return { ...results, findings: reviewed };
-      if (results !== "again") stages.mark("pass");
+      if (results === "again") continue;
+      stages.mark("pass");
+      // A failure in doubt may have come from running side by side.
+      early = new SideBySide(channel, 1);
     }
   } catch (error) {
     stages.mark("fault");
     throw error;
   } finally {
+    await early.cancel(() => true);
     stages.leave();
     await run.close();
   }
@@ -72,11 +92,19 @@ function isSkipped(check: Check, skip: SkipPolicy): boolean {
   return check.cost === "slow" || (check.cost === "quick" && skip.checks === "all but instant");
 }
 
-async function runCheck(check: Check, run: CheckRun, channel: Channel): Promise<Exclude<Outcome, { kind: "fault" }>> {
+async function runCheck(
+  check: Check,
+  run: CheckRun,
+  channel: Channel,
+  early: SideBySide,
+): Promise<Exclude<Outcome, { kind: "fault" }>> {
   const { emit, signal } = channel;
-  const startedAt = Date.now();
   emit({ type: "check.started", check: check.id, stage: check.stage });
-  const outcome = await check.run(run.candidate()).catch((error: unknown): Outcome => {
+  const { startedAt, outcome: running } = early.take(check) ?? {
+    startedAt: Date.now(),
+    outcome: check.run(run.candidate()),
+  };
+  const outcome = await running.catch((error: unknown): Outcome => {
     if (error instanceof Halt) throw error;
     return { kind: "fault", fault: faultOf(error) };
   });

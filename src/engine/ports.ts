@@ -55,12 +55,24 @@ export interface CheckResults {
 /** The checks of one attempt, and the tree that they run on. */
 export interface CheckRun {
   checks: Check[];
+  /** How many checks may run at once. The default is one. */
+  cores?: number;
   candidate(): Candidate;
   /** Keeps or reverts what the check did to the tree, and says whether the tree is now a different one. */
   keepOrRevert(check: Check, keep: boolean): Promise<boolean>;
+  /** Asked before a check that waits for the agent, and before the review. While the agent works, it gives a wait. */
+  pause?(findings: readonly OpenFinding[]): Promise<void> | undefined;
   /** After a round of the checks: the findings with whose fault they are, or that the round must be repeated. */
   review?(results: CheckResults): Promise<OpenFinding[] | "again">;
   close(): Promise<void>;
+}
+
+export interface OpenChecks {
+  run: CheckRun;
+  /** The findings that were known before any check, with what else can be said of them. */
+  known: Finding[];
+  /** Present if the checks are under way already. */
+  results?: Promise<CheckResults>;
 }
 
 export interface Checkpoint {
@@ -101,8 +113,8 @@ export interface Ports extends Channel {
   resumePoint(step: Step): Promise<ResumePoint>;
   generate(attempt: Attempt): Promise<TurnOutcome>;
   collectWork(attempt: Attempt): Promise<WorkSummary>;
-  /** Also gives the findings that were known before any check, with what else can be said of them. */
-  openChecks(attempt: Attempt, known: Finding[]): Promise<{ run: CheckRun; known: Finding[] }>;
+  /** `mayCarryOn`: nothing is known to be wrong, so checks that began on this work during the turn can stand. */
+  openChecks(attempt: Attempt, known: Finding[], mayCarryOn: boolean): Promise<OpenChecks>;
   checkpoint(attempt: Attempt, verdict: Verdict): Promise<Checkpoint>;
   consult(moment: GateMoment): Promise<GateAnswer>;
 }

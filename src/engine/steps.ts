@@ -100,7 +100,10 @@ async function deliver(
     if (idleRepairs === 2) return "Two repairs changed nothing.";
     if (spent >= ports.maxAttempts) return `The budget of ${count(ports.maxAttempts, "attempt")} is spent.`;
 
-    escalated = kind === "repair" && (result.unchanged || result.fixed.length === 0);
+    // A finding that was not checked again may well be fixed.
+    const mayHaveFixed =
+      result.fixed.length > 0 || (!result.repeated && result.open.some(({ unchecked }) => unchecked));
+    escalated = kind === "repair" && (result.unchanged || !mayHaveFixed);
     kind = kind === "recheck" ? "continue" : "repair";
     previous = result;
   }

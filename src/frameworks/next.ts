@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { totalmem } from "node:os";
 import { join } from "node:path";
 import { readText, writeArtifact } from "../core/files.ts";
 import { portableWord } from "../recipe/project.ts";
@@ -15,11 +14,11 @@ export interface NextShortcuts {
   folder: string;
   /** The command line of the project's own type check, when the recipe does not run it. */
   typeCheck?: string;
-  devServer?: Server;
+  /** The recipe's server is `next dev` with webpack, which takes minutes to compile what it has no cache for. */
+  servesDev: boolean;
+  /** What serves the build, where that is so. */
+  builtServer?: Server;
 }
-
-/** The scaffold's dev server alone takes 5 GB, and the agent builds beside it. */
-const MEMORY_FOR_DEV_SERVER = 12 * 2 ** 30;
 
 /** Present if the recipe builds a Next.js app. */
 export async function findNextShortcuts(recipe: Recipe, workspace: string): Promise<NextShortcuts | undefined> {
@@ -37,30 +36,22 @@ export async function findNextShortcuts(recipe: Recipe, workspace: string): Prom
     /^tsc( --(noEmit|incremental|pretty))+$/.test(body) && body.includes("--noEmit");
   const typeCheck = scripts.find((script) => script.folder === folder && isTypeCheck(script))?.command;
   const checksTypes = recipe.commands.some(({ command }) => /\btsc\b/.test(bodyOf(command)));
-  const { live } = findServers(scripts);
-  // A deploy changes what the app shows, and a fixed port is one that the agent's own server needs.
-  const previews =
-    live &&
-    recipe.smoke &&
-    !recipe.chain &&
-    recipe.services.length === 0 &&
-    /^next( dev)?$/.test(bodyOf(live.command)) &&
-    Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY) >= MEMORY_FOR_DEV_SERVER;
-  return { build, folder, typeCheck: checksTypes ? undefined : typeCheck, devServer: previews ? live : undefined };
+  const { built } = findServers(scripts);
+  const server = bodyOf(recipe.server?.command ?? "");
+  const isSlow = !(await installedNext({ folder }, workspace)).isAtLeast("16") || server.includes("--webpack");
+  const servesDev = /^next( dev\b|$)/.test(server) && !server.includes("--turbo") && isSlow;
+  // On a chain the pages need the signer.
+  const builtServer = servesDev && !recipe.chain ? built : undefined;
+  return { build, folder, typeCheck: checksTypes ? undefined : typeCheck, servesDev, builtServer };
 }
 
 async function installedNext(
-  { folder }: NextShortcuts,
+  { folder }: Pick<NextShortcuts, "folder">,
   workspace: string,
 ): Promise<{ path: string; isAtLeast(version: string): boolean }> {
   const path = [folder, ""].map((owner) => join(workspace, owner, "node_modules/next")).find(existsSync) ?? workspace;
   const version = /"version":\s*"([\d.]+)/.exec((await readText(join(path, "package.json"))) ?? "")?.[1] ?? "";
   return { path, isAtLeast: (least) => version.localeCompare(least, "en", { numeric: true }) >= 0 };
-}
-
-/** From Next.js 16 a build takes seconds, and a preview would save none. */
-export async function previewServer(shortcuts: NextShortcuts, workspace: string): Promise<Server | undefined> {
-  return (await installedNext(shortcuts, workspace)).isAtLeast("16") ? undefined : shortcuts.devServer;
 }
 
 const NEXT_TYPES = '/// <reference types="next" />\n/// <reference types="next/image-types/global" />\n';

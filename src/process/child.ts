@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { constants, setPriority } from "node:os";
 import { setImmediate as afterPendingReads } from "node:timers/promises";
 import { execa } from "execa";
 import { messageOf } from "../core/errors.ts";
@@ -14,6 +16,8 @@ import type { ProcessRequest, ProcessResult, RunningProcess } from "./types.ts";
 const DRAIN_MS = 250;
 /** A longer delay overflows a timer, which then fires at once. */
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
+
+const LOW_PRIORITY = constants.priority.PRIORITY_BELOW_NORMAL;
 
 interface Launch {
   /** The whole environment. */
@@ -48,6 +52,16 @@ function spawn({ command, cwd, input = "" }: ProcessRequest, env: Record<string,
   return execa(file, args, { ...options, extendEnv: false, buffer: false, reject: false, cleanup: false });
 }
 
+function lowerPriority(pid: number): void {
+  try {
+    setPriority(pid, LOW_PRIORITY);
+    // Linux may share the processor between sessions first, and the child leads one of its own.
+    writeFileSync(`/proc/${pid}/autogroup`, `${LOW_PRIORITY}`);
+  } catch {
+    // It has ended, or this system has no such groups.
+  }
+}
+
 function supervise(request: ProcessRequest, { env, mark, redactor, onSpawn }: Launch): RunningProcess {
   const began = performance.now();
   // Windows reuses ids quickly, and an older process may still name this one's as its parent's.
@@ -63,6 +77,7 @@ function supervise(request: ProcessRequest, { env, mark, redactor, onSpawn }: La
     return { ...failed, result, stop: () => result };
   }
   onSpawn(pid);
+  if (request.lowPriority) lowerPriority(pid);
 
   const family = familyOf(
     (entry) =>
@@ -111,6 +126,7 @@ function supervise(request: ProcessRequest, { env, mark, redactor, onSpawn }: La
     return { ending, exitCode, ok: ending === "exited" && exitCode === 0, ...output, durationMs };
   });
   return {
+    pid,
     result,
     stop() {
       stop();

@@ -15,6 +15,8 @@ export interface ProcessRequest {
   idleTimeoutMs?: number;
   /** Lets the caller say that silence is expected, as during an agent's tool call. */
   isBusy?(): boolean;
+  /** It and its children give way to other work for the processor. */
+  lowPriority?: boolean;
   /** Each line, redacted. A very long line is cut. */
   onLine?(line: string, stream: "stdout" | "stderr"): void;
   signal?: AbortSignal;
@@ -33,6 +35,8 @@ export interface ProcessResult {
 }
 
 export interface RunningProcess {
+  /** Absent if it never started. */
+  pid?: number;
   /** Settles once the process and all its descendants are gone. It never rejects. */
   result: Promise<ProcessResult>;
   stop(): Promise<ProcessResult>;

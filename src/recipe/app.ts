@@ -30,6 +30,11 @@ function smokeOf(path: string, file: z.output<typeof smokeSettings>, routes: Rou
   };
 }
 
+/** For a recipe with no smoke file. */
+export function defaultSmoke(recipePath: string, routes: Route[] = []): Smoke {
+  return smokeOf(recipePath, smokeSettings.parse({}), routes);
+}
+
 /** No check is known to build the app, so a server that needs a build gets one of its own. */
 export async function serverFromScripts(workspace: string, project: Project): Promise<Server | undefined> {
   const scripts = await listScripts(workspace, project);
@@ -73,5 +78,5 @@ export async function readApp(
     const [key, subject] = hasRoutes ? ["prd", "routes need"] : ["validator", "the evaluator needs"];
     document.report([key], `${subject} a server, and package.json has no dev, start or serve script. ${advice}`);
   }
-  return { increments, server, smoke: hasRoutes ? smokeOf(recipePath, smokeSettings.parse({}), routes) : undefined };
+  return { increments, server, smoke: hasRoutes ? defaultSmoke(recipePath, routes) : undefined };
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isOverlayFile, wasOverlaid } from "../agents/overlay.ts";
 import { FaultError } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import { listSome, sha256 } from "../core/text.ts";
@@ -13,6 +14,12 @@ import type { AgentWorkspace, SideEffects } from "../workspace/agent-workspace.t
 import { isEnvFile } from "../workspace/env-files.ts";
 import { checkFileTest } from "../workspace/user-files.ts";
 
+/** The work, with all else that the agent has left and that can change a verdict. */
+export interface WorkView extends Work {
+  ignored: string[];
+  sideEffects: SideEffects;
+}
+
 /** The agent's work in a run: one tree on top of the branch, kept the same in its workspace and in the run's record. */
 export class AgentWork {
   /** What the last turn did beside its tree. */
@@ -25,6 +32,7 @@ export class AgentWork {
   private readonly emit: Emit;
   /** The agent has been started since the last look at its files. */
   private isInDoubt = false;
+  private sideEffectsSoFar = (): SideEffects => this.sideEffects;
 
   private constructor(
     readonly agent: AgentWorkspace,
@@ -58,15 +66,31 @@ export class AgentWork {
   /** Runs a turn of the agent, and then reads what it left. */
   async turn<Result>(run: () => Promise<Result>): Promise<Result> {
     await this.agent.refresh();
-    const sideEffects = this.agent.watchSideEffects();
+    this.sideEffectsSoFar = this.agent.watchSideEffects();
     this.isInDoubt = true;
     const result = await run();
     this.agent.session.signal.throwIfAborted();
     await this.look();
-    this.sideEffects = sideEffects();
+    this.sideEffects = this.sideEffectsSoFar();
     await this.listIgnored();
     if (this.work) await this.set(await this.withUsersChecks(this.work));
     return result;
+  }
+
+  /** `work`, as the last turn has left it. */
+  view(work: Work): WorkView {
+    return { ...work, ignored: this.ignored, sideEffects: this.sideEffects };
+  }
+
+  /** What `view` would give if the turn ended now. None of the agent's files is touched. */
+  async peek({ base }: Work): Promise<WorkView> {
+    const { agent, branch } = this;
+    const isOurs = (path: string): boolean =>
+      this.isCheckFile(path) || (isOverlayFile(path) && wasOverlaid(agent.session));
+    const tree = await revertPaths(branch.repo, await agent.snapshot(base), base, isOurs);
+    const sideEffects = this.sideEffectsSoFar();
+    const ignored = (await this.writtenIgnored(sideEffects)).filter((path) => !isOverlayFile(path) || !isOurs(path));
+    return { base, tree, ignored, sideEffects: this.withoutOwnFiles(sideEffects) };
   }
 
   /** The work on top of the branch as it is now. In the files that are `theAgents`, its version wins over a commit's. */
@@ -120,14 +144,22 @@ export class AgentWork {
     this.isInDoubt = false;
   }
 
-  private async listIgnored(): Promise<void> {
-    const { agent, sideEffects, branch } = this;
+  private async writtenIgnored({ given }: SideEffects): Promise<string[]> {
+    const { agent, branch } = this;
     const isRewrittenEnvFile = (path: string): boolean => isEnvFile(path) && existsSync(join(agent.files.root, path));
-    const written = [...(await agent.writtenIgnored()), ...sideEffects.given.filter(isRewrittenEnvFile)];
+    const written = [...(await agent.writtenIgnored()), ...given.filter(isRewrittenEnvFile)];
     const isCopy = await Promise.all(written.map((path) => agent.isCopyOfExample(path)));
-    const paths = written
-      .filter((path, at) => !isCopy[at] && !OUTPUT_FOLDER.test(path))
-      .map(branch.repo.toWorkspacePath);
+    return written.filter((path, at) => !isCopy[at] && !OUTPUT_FOLDER.test(path)).map(branch.repo.toWorkspacePath);
+  }
+
+  /** Edits to check files and env files are told of in other ways. */
+  private withoutOwnFiles(sideEffects: SideEffects): SideEffects {
+    return { ...sideEffects, given: sideEffects.given.filter((path) => !this.isCheckFile(path) && !isEnvFile(path)) };
+  }
+
+  private async listIgnored(): Promise<void> {
+    const { agent } = this;
+    const paths = await this.writtenIgnored(this.sideEffects);
     const added = paths.filter((path) => !this.ignored.includes(path));
     const message = `The agent wrote files that git ignores, so no commit holds them: ${listSome(added, 10)}. They are in ${agent.session.workspace}.`;
     if (added.length > 0) this.emit({ type: "notice", kind: "review", message });
@@ -141,7 +173,7 @@ export class AgentWork {
     const allowed = await revertPaths(repo, tree, base, this.isCheckFile);
     const ignored = this.sideEffects.given.filter(this.isCheckFile).map(repo.toWorkspacePath);
     const paths = await this.agent.saveDifferences(tree, allowed, savedAt, ignored);
-    this.sideEffects.given = this.sideEffects.given.filter((path) => !this.isCheckFile(path) && !isEnvFile(path));
+    this.sideEffects = this.withoutOwnFiles(this.sideEffects);
     if (paths.length > 0) {
       const message = `The agent changed ${listSome(paths, 20)}. Your checks decide, so that was saved aside and undone.`;
       this.emit({ type: "notice", kind: "undone", message, savedAt });

@@ -1,57 +1,27 @@
-import type { BrowserHost } from "../browser/browser-host.ts";
-import type { HarnessEvent } from "../core/events.ts";
 import { type Finding, outcomeOf } from "../core/outcome.ts";
 import { listSome } from "../core/text.ts";
 import { NO_CHANGE } from "../engine/attempt.ts";
-import type { Attempt, Checkpoint, CheckRun, Ports, TurnOutcome, Verdict, WorkSummary } from "../engine/ports.ts";
+import type { Attempt, Checkpoint, OpenChecks, Ports, TurnOutcome, Verdict, WorkSummary } from "../engine/ports.ts";
 import { createCommit, type Trailers, withFiles, withoutWithheld } from "../git/commits.ts";
 import { withDeliveryRecord } from "../git/delivery-record.ts";
 import { inert } from "../git/inert.ts";
-import type { RunBranch } from "../git/run-branch.ts";
 import { briefHash, stepBase } from "../git/step-history.ts";
 import { applyChanges, diffTrees, treeOf } from "../git/trees.ts";
 import { BOUNDARY_CHECK } from "../governance/boundary/check.ts";
-import { describeHeldEdits, type HeldEdits } from "../governance/gates/held-edits.ts";
-import type { Governance } from "../governance/open.ts";
-import type { Command } from "../recipe/types.ts";
-import { commandsOf } from "../stages/assert/command-list.ts";
-import { noticeOnce } from "../stages/assert/notice.ts";
+import { describeHeldEdits } from "../governance/gates/held-edits.ts";
 import type { Generator } from "../stages/generate/generator.ts";
 import { explainByMissingFiles } from "../stages/missing-files.ts";
-import { baseTrailer, type RunRecord, saveRecord, type UnfinishedAttempt, type Work } from "../state/run-record.ts";
-import type { CheckWorkspace } from "../workspace/check-workspace.ts";
+import { baseTrailer, saveRecord, type UnfinishedAttempt } from "../state/run-record.ts";
 import { installForAgent } from "./agent-install.ts";
-import type { AgentWork } from "./agent-work.ts";
-import { faultedChecks } from "./attempt-history.ts";
-import { integrityOfAttempt } from "./attempt-integrity.ts";
-import type { Baseline } from "./baseline.ts";
-import { Blame, passedChecks } from "./blame.ts";
-import { openCheckRun } from "./check-run.ts";
-import { listChecks, type RunChecks } from "./checks.ts";
-import { checkOutClean, Experiments } from "./experiments.ts";
+import { type AttemptChecks, type CheckParts, openAttemptChecks } from "./attempt-checks.ts";
+import { passedChecks } from "./blame.ts";
+import { EarlyChecks } from "./early-checks.ts";
 import { INTEGRITY } from "./integrity.ts";
-import type { KnownSecrets } from "./known-secrets.ts";
-import { lostWork } from "./lost-work.ts";
 import { isAttemptFor, type RunProgress } from "./progress.ts";
-import type { Services } from "./services.ts";
-import type { Shortcuts } from "./shortcuts.ts";
 
-export interface AttemptParts {
-  branch: RunBranch;
-  record: RunRecord;
+export interface AttemptParts extends CheckParts {
   progress: RunProgress;
-  agentWork: AgentWork;
-  check: CheckWorkspace;
-  baseline: Baseline;
-  shortcuts?: Shortcuts;
   generator: Generator;
-  governance: Governance;
-  browser: BrowserHost;
-  /** The whole run's events so far. */
-  history(): readonly HarnessEvent[];
-  secrets: KnownSecrets;
-  /** Opened when they are first needed. */
-  services(): Promise<Services>;
   /** The harness's own files that wait for a commit. */
   records: Map<string, string | null>;
 }
@@ -62,7 +32,8 @@ const AGENT_NOTES = "GENERATION_NOTES.md";
 /** The four parts of an attempt, in the order in which the engine calls them. */
 export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "openChecks" | "checkpoint"> {
   private startedAt = 0;
-  private judging: { candidate: Work; tree(): string; held(): HeldEdits; commands: Command[] } | undefined;
+  private judging: AttemptChecks | undefined;
+  private early: EarlyChecks | undefined;
 
   constructor(private readonly parts: AttemptParts) {}
 
@@ -78,7 +49,6 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     await installForAgent(agentWork, { root: check.files.root, installed: baseline.installed });
     // The signer is made before the agent is paid, since a run that cannot have one is doomed.
     await services();
-    this.parts.shortcuts?.agentStarts(baseline.running);
 
     const start = await agentWork.update();
     const { tree } = start;
@@ -93,8 +63,13 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
       undone: agentWork.undone.splice(0),
       briefChanges: await progress.briefChanges(attempt.step),
     };
+    await this.close();
+    const early = new EarlyChecks(this.parts, attempt, start);
+    this.early = early;
     const result = await agentWork.turn(async () => {
-      const result = await generator.run(attempt, { ...facts, start, saveTo: agentWork.asideFolder() });
+      const result = await early.during((checks) =>
+        generator.run(attempt, { ...facts, start, checks, saveTo: agentWork.asideFolder() }),
+      );
       // Noted at once, so that a crash from here on does not pay for the turn again.
       if (result.kind === "done" && !result.denied?.length) unfinished.generated = [];
       return this.save().then(() => result);
@@ -122,68 +97,20 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     return this.summarize(attempt, unfinished, base, tree);
   };
 
-  /** 3. The candidate goes into the check workspace, where the engine runs the checks on it. */
-  readonly openChecks = async (attempt: Attempt, known: Finding[]): Promise<{ run: CheckRun; known: Finding[] }> => {
-    const { branch, record, agentWork, check, baseline, governance, secrets, browser, history } = this.parts;
+  /** 3. The candidate goes into the check workspace, unless its checks began during the turn, and the engine runs them. */
+  readonly openChecks = async (attempt: Attempt, known: Finding[], mayCarryOn: boolean): Promise<OpenChecks> => {
+    const { agentWork, check, services } = this.parts;
     const { agent } = agentWork;
-    const candidate = agentWork.current() ?? (await agentWork.update());
-    const [services, { start, trusted }, heldBefore] = await Promise.all([
-      this.parts.services(),
-      stepBase(branch.repo, candidate.base, record.baseSha),
-      governance.heldEdits(),
-      secrets.learn(),
-    ]);
-    // With no change only the instant checks run. They only read, so they need not wait for the baseline's workspace.
+    const candidate = agentWork.view(agentWork.current() ?? (await agentWork.update()));
+    const early = await this.early?.take(mayCarryOn ? candidate : undefined);
+    this.early = undefined;
     const isEmpty = known.includes(NO_CHANGE);
-    const workspace = isEmpty && baseline.isRunning ? agent : check;
-    if (workspace === agent) await agent.refresh();
-    let shortcuts: RunChecks["shortcuts"];
-    if (workspace === check) {
-      shortcuts = await this.parts.shortcuts?.checksFor(candidate.tree);
-      await checkOutClean(check, candidate.tree, candidate.base);
-    }
-
-    await services.chain?.beginAttempt();
-    const steps = governance.steps.slice(0, governance.steps.indexOf(attempt.step) + 1);
-    const { session } = workspace;
-    const commands = commandsOf(session, steps, baseline.setupCommands());
-    const experiments = new Experiments({ check, browser, commands, parent: candidate.base, attempt: attempt.number });
-    const { integrity, held } = await integrityOfAttempt(
-      { session, repo: branch.repo, commands, tree: () => run.tree(), experiments: async () => experiments },
-      {
-        attempt,
-        isLastStep: attempt.step === governance.steps.at(-1),
-        commits: { baseSha: record.baseSha, start, tip: candidate.base, trusted },
-        heldBefore,
-        history: history(),
-      },
-    );
-    const blame = new Blame({
-      experiments,
-      trusted: await treeOf(branch.repo, trusted),
-      open: attempt.open,
-      passed: record.passed,
-      isSlowApp: shortcuts !== undefined,
-    });
-    const run: CheckRun & { tree(): string } = await openCheckRun({
-      attempt,
-      checks: await listChecks(session, steps, { governance, services, shortcuts, commands, integrity }),
-      agentWork,
-      check,
-      candidate,
-      trusted,
-      blame,
-      experiments,
-      faulted: faultedChecks(history()),
-      stopServer: services.app.stopServer,
-    });
-    const versions = { run: record.baseSha, step: trusted, turn: record.unfinished?.startedFrom, now: candidate.tree };
-    for (const remark of await lostWork(branch.repo, versions, attempt.open))
-      noticeOnce(check.session, "review", remark);
-
-    this.judging = { candidate, tree: run.tree, held, commands };
-    const { given } = agentWork.sideEffects;
-    return { run, known: isEmpty ? await explainByMissingFiles(known, { agent, check, given, ranCode: true }) : known };
+    await (await services()).chain?.beginAttempt();
+    const begun = await early?.carryOn();
+    this.judging = begun?.checks ?? (await openAttemptChecks(this.parts, attempt, candidate, { isEmpty }));
+    const { given } = candidate.sideEffects;
+    const explained = isEmpty ? await explainByMissingFiles(known, { agent, check, given, ranCode: true }) : known;
+    return { run: this.judging.run, known: explained, results: begun?.results };
   };
 
   /** 4. The tree that the checks saw is committed with their verdict, and the agent goes on from there. */
@@ -193,7 +120,7 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     const { step, number, kind } = attempt;
     if (!this.judging || !record.unfinished) throw new Error("An attempt cannot be committed before it is judged.");
     const { base: parent, tree: original } = this.judging.candidate;
-    let judged = this.judging.tree();
+    let judged = this.judging.run.tree();
     const leaks = verdict.open.filter(({ category }) => category === "secret");
     if (leaks.length > 0) await secrets.redactLogs();
 
@@ -237,6 +164,11 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     const next = tip === commit || staysOff ? tree : await applyChanges(repo, tree, await diffTrees(repo, commit, tip));
     return { commit, parent, fingerprint: agentWork.fingerprint(next), branchMoved: tip !== (await branch.tip()) };
   };
+
+  /** Ends the checks that began during a turn and were never needed. */
+  async close(): Promise<void> {
+    await this.early?.take(undefined);
+  }
 
   /** The record keeps an attempt until the next begins. By then the journal has its end. */
   private async begin({ number, kind, step }: Attempt): Promise<UnfinishedAttempt> {

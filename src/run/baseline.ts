@@ -1,10 +1,11 @@
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createAppHost } from "../browser/app.ts";
 import type { BrowserHost } from "../browser/browser-host.ts";
 import { withScratchChain } from "../chain/scratch.ts";
 import type { Chain } from "../core/chain-access.ts";
 import { bareCandidate } from "../core/check.ts";
-import { type Fault, faultOf } from "../core/errors.ts";
+import { type Fault, FaultError, faultOf } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
 import type { Session } from "../core/session.ts";
 import { listSome, oneLine } from "../core/text.ts";
@@ -55,14 +56,16 @@ export class Baseline {
   running: Promise<unknown> = Promise.resolve();
   private readonly session: Session;
   private readonly stopping = new AbortController();
+  private warming = new AbortController();
   /** What is left to do once the agent has stopped. */
-  private sideEffects: { parent: string; tree: string } | undefined;
+  private sideEffects: { parent: string; tree: string; paths: string[] } | undefined;
   private lacksConsoleErrors = false;
 
   constructor(private readonly parts: BaselineParts) {
     const { session } = parts.check;
     // Its server is no part of the attempt that is under way.
-    const emit: Emit = (event) => void (event.type !== "server.ready" && session.emit(event));
+    const { emit: tell } = session;
+    const emit: Emit = (event, options) => void (event.type !== "server.ready" && tell(event, options));
     this.session = { ...session, emit, signal: AbortSignal.any([session.signal, this.stopping.signal]) };
   }
 
@@ -82,24 +85,51 @@ export class Baseline {
     await Promise.race([this.running, ...headStart]);
   }
 
+  /** Call it as a turn begins. What is left of the turn after the baseline goes on filling the compiler's cache. */
+  warmUp(): void {
+    this.warming.abort();
+    this.warming = new AbortController();
+    const session = { ...this.session, signal: AbortSignal.any([this.session.signal, this.warming.signal]) };
+    this.running = this.running
+      .then(() =>
+        session.signal.aborted || this.lacksConsoleErrors ? undefined : this.parts.shortcuts?.warmUp(session),
+      )
+      .catch(() => {});
+  }
+
   /** Waits for its end, which frees the check workspace. Returns the repository's files that it changed and committed. */
   async finish(): Promise<string[]> {
     const { emit, signal } = this.session;
     // With every step delivered it was not started, and yet there is something to judge.
     if (!this.isRunning && this.isNeeded() && !signal.aborted) await this.start();
     if (this.isRunning) emit({ type: "notice", kind: "note", message: "Waiting for the baseline." });
+    this.warming.abort();
     await this.running;
     signal.throwIfAborted();
     const changed = await this.commitSideEffects();
-    // The agent's own server may have held the one port that the app will use.
-    if (this.lacksConsoleErrors) {
-      await withScratchChain(this.session, async (chain) => {
-        await chain?.beginDeploy();
-        await this.recordConsoleErrors(emit, chain);
-      });
-    }
+    await this.retryConsoleErrors();
     this.lacksConsoleErrors = false;
     return changed;
+  }
+
+  /** Waits until the check workspace can be given to checks that begin during the agent's turn. */
+  async leaveWorkspace(signal: AbortSignal): Promise<void> {
+    this.warming.abort();
+    await Promise.race([this.running, once(signal, "abort")]);
+    signal.throwIfAborted();
+    await this.retryConsoleErrors();
+    const cause =
+      "The app could not be started as it was before the work, perhaps because a server of yours holds its port.";
+    if (this.lacksConsoleErrors) throw new FaultError({ cause, remedy: "Stop that server." });
+  }
+
+  /** The agent's own server may have held the one port that the app will use. */
+  private async retryConsoleErrors(): Promise<void> {
+    if (!this.lacksConsoleErrors) return;
+    await withScratchChain(this.session, async (chain) => {
+      await chain?.beginDeploy();
+      this.lacksConsoleErrors = !(await this.recordConsoleErrors(this.session.emit, chain));
+    });
   }
 
   /** See `RunRecord.leavesFiles`. */
@@ -142,7 +172,7 @@ export class Baseline {
         if (fault) return fault;
         record.passed = { revision: tree, commands: session.recipe.baseline.map(({ command }) => command) };
         const after = await check.snapshot(tree);
-        if (after !== tree && tree === (await treeOf(repo, parent))) this.sideEffects = { parent, tree: after };
+        if (after !== tree && tree === (await treeOf(repo, parent))) await this.noteSideEffects(parent, after);
         this.lacksConsoleErrors = !(await this.recordConsoleErrors(() => {}, chain));
         session.signal.throwIfAborted();
         return undefined;
@@ -205,20 +235,24 @@ export class Baseline {
   }
 
   /** A lockfile that the install rewrote is nobody's work, and must not count as the agent's. */
+  private async noteSideEffects(parent: string, tree: string): Promise<void> {
+    const { repo } = this.parts.branch;
+    const diff = await workDiff(repo, parent, tree);
+    const safe = await withoutWithheld(repo, tree, parent, await scanForSecrets(this.session, diff));
+    this.sideEffects = { parent, tree: safe, paths: diff.changes.map(({ path }) => path) };
+  }
+
   private async commitSideEffects(): Promise<string[]> {
     const { branch, record } = this.parts;
     const { repo } = branch;
-    const { parent, tree } = this.sideEffects ?? {};
+    const { parent, tree: safe, paths = [] } = this.sideEffects ?? {};
     this.sideEffects = undefined;
-    if (!parent || !tree || parent !== (await branch.tip())) return [];
-    const diff = await workDiff(repo, parent, tree);
-    const safe = await withoutWithheld(repo, tree, parent, await scanForSecrets(this.session, diff));
+    if (!parent || !safe || parent !== (await branch.tip())) return [];
     const trailers = { Run: branch.name, Base: baseTrailer(record), Setup: "baseline" } as const;
     await branch.advance(
       await createCommit(repo, safe, [parent], { subject: "harness: commit what the baseline changed", trailers }),
     );
     if (record.passed) record.passed.revision = safe;
-    const paths = diff.changes.map(({ path }) => path);
     this.session.emit({
       type: "notice",
       kind: "note",

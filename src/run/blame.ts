@@ -41,9 +41,14 @@ export class Blame {
 
   constructor(private readonly parts: BlameParts) {}
 
+  /** Call it once the first round of checks has stopped, for good or to wait for the agent. */
+  noteCost(): void {
+    this.isCheap ??= !this.parts.isSlowApp && Date.now() - this.startedAt < CHEAP_MS;
+  }
+
   /** Call it after each round of checks. Whether to run them again on a clean checkout, since a failure may be flaky. */
   wantsRetry({ findings, completed }: CheckResults, diff: WorkDiff, isPossible: boolean): boolean {
-    this.isCheap ??= !this.parts.isSlowApp && Date.now() - this.startedAt < CHEAP_MS;
+    this.noteCost();
     const failed = new Set(findings.map(({ check }) => check));
     for (const { check, message } of new Map(this.retried.map((finding) => [finding.check, finding])).values()) {
       if (failed.has(check) || !completed.has(check)) continue;

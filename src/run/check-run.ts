@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { posix } from "node:path";
 import type { Candidate, Check, WorkDiff } from "../core/check.ts";
 import { outcomeOf } from "../core/outcome.ts";
@@ -8,9 +9,8 @@ import { diffTrees, revertPaths, treeOf, workDiff } from "../git/trees.ts";
 import { noteLocalAddresses } from "../stages/deploy.ts";
 import { explainByMissingFiles, exposedFiles, uncommittableWork } from "../stages/missing-files.ts";
 import { readMissingRoutes } from "../stages/smoke/missing-routes.ts";
-import type { Work } from "../state/run-record.ts";
 import type { CheckWorkspace } from "../workspace/check-workspace.ts";
-import type { AgentWork } from "./agent-work.ts";
+import type { AgentWork, WorkView } from "./agent-work.ts";
 import type { Blame } from "./blame.ts";
 import { checkOutClean, type Experiments } from "./experiments.ts";
 
@@ -19,7 +19,7 @@ export interface CheckRunParts {
   checks: Check[];
   agentWork: AgentWork;
   check: CheckWorkspace;
-  candidate: Work;
+  candidate: WorkView;
   /** The tree that the work is compared with. */
   trusted: string;
   blame: Blame;
@@ -31,13 +31,13 @@ export interface CheckRunParts {
 /** Binds checks to one git tree: between checks, the check workspace's tracked files are that tree and nothing else. */
 export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { tree(): string }> {
   const { attempt, agentWork, check, trusted, blame, faulted, stopServer } = parts;
-  const { agent, sideEffects } = agentWork;
+  const { agent } = agentWork;
   const { repo } = check.files;
   const { emit } = check.session;
-  const { base } = parts.candidate;
+  const { base, ignored, sideEffects } = parts.candidate;
   const startedAt = Date.now();
   let { tree } = parts.candidate;
-  let diff: WorkDiff = await workDiff(repo, trusted, tree, agentWork.ignored);
+  let diff: WorkDiff = await workDiff(repo, trusted, tree, ignored);
   let beforeDeploy: string | undefined;
   let isRetry = false;
 
@@ -89,6 +89,7 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
 
   return {
     checks: [completeness, ...parts.checks].map(explained),
+    cores: availableParallelism(),
     tree: () => tree,
     candidate: (): Candidate => ({
       attempt: attempt.number,

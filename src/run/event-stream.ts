@@ -12,6 +12,7 @@ export class EventStream {
   redact = (text: string): string => text;
   private readonly failure = new AbortController();
   private readonly listeners: Listener[];
+  private readonly told = new Set<string>();
   private held: EventBody[] | undefined = [];
 
   constructor({ signal, onEvent }: Observed) {
@@ -36,7 +37,12 @@ export class EventStream {
 
   readonly abort = (fault: Fault): void => this.failure.abort(new FaultError(fault));
 
-  readonly emit: Emit = (body) => {
+  readonly emit: Emit = (body, options) => {
+    if (options?.once) {
+      const text = JSON.stringify(body);
+      if (this.told.has(text)) return;
+      this.told.add(text);
+    }
     if (this.held) return void this.held.push(body);
     const stamped = { v: EVENT_VERSION, at: new Date().toISOString(), ...body };
     const event: HarnessEvent = JSON.parse(

@@ -6,14 +6,11 @@ import type { Chain } from "../core/chain-access.ts";
 import { bareCandidate, type Check } from "../core/check.ts";
 import type { Finding } from "../core/outcome.ts";
 import type { Session } from "../core/session.ts";
-import { isLinter } from "../frameworks/tests.ts";
 import { listScripts } from "../recipe/scripts.ts";
 import { findServers } from "../recipe/server.ts";
 import type { Command } from "../recipe/types.ts";
 import { isInstall, noteCleaning } from "../stages/assert/install.ts";
-import { listManifests, packagesOf } from "../stages/assert/integrity/packages.ts";
-import { reachOf } from "../stages/assert/integrity/reach.ts";
-import { workingTree } from "../stages/assert/project-files.ts";
+import { findLinters } from "../stages/assert/linters.ts";
 import { commandChecks, DEPLOY } from "../stages/deploy.ts";
 import { recordConsoleBaseline, smokeCheck } from "../stages/smoke.ts";
 import type { CheckWorkspace } from "../workspace/check-workspace.ts";
@@ -132,16 +129,10 @@ export class Experiments {
     wanted: readonly string[] = [],
   ): Promise<Check[]> {
     await checkOutClean(this.parts.check, tree, this.parts.parent);
-    const files = workingTree(session.workspace);
-    const packages = packagesOf(files, await listManifests(session, undefined));
-    const onlyLints = (command: Command): boolean => {
-      const { calls } = reachOf(command.command, files, packages);
-      return !isInstall(command) && calls.length > 0 && calls.every(isLinter);
-    };
-    const linters = commands.filter(onlyLints).map(({ name }) => `command:${name}`);
+    const linters = await findLinters(session, commands);
     return (
       commandChecks(session, commands, chain, posix.basename(session.runDir))
-        .filter(({ id }) => wanted.includes(id) || !linters.includes(id))
+        .filter(({ id }) => wanted.includes(id) || !linters.has(id))
         // This tree may have nothing to deploy yet, and still have an app.
         .map((each) => (each.id === DEPLOY ? { ...each, blocking: false } : each))
     );

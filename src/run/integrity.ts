@@ -54,6 +54,8 @@ export class Integrity {
     cost: "slow",
     standsFor: INTEGRITY,
     onOtherTrees: true,
+    // Until the agent stops, the workspace must keep the work for it to look at.
+    waitsForAgent: true,
     applies: () => this.untried.size > 0,
     run: async () => {
       const findings: Finding[] = [];

@@ -1,18 +1,26 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createAppHost } from "../browser/app.ts";
 import type { BrowserHost } from "../browser/browser-host.ts";
 import type { Session } from "../core/session.ts";
-import { type NextShortcuts, previewServer, typeCheckCommand } from "../frameworks/next.ts";
+import type { Step } from "../core/step.ts";
+import { type NextShortcuts, typeCheckCommand } from "../frameworks/next.ts";
+import { withRoutesOf } from "../recipe/routes.ts";
 import type { Command } from "../recipe/types.ts";
 import { earlyTypesCheck } from "../stages/assert/early-types.ts";
 import { isInstall } from "../stages/assert/install.ts";
 import { runCommand } from "../stages/assert/run-command.ts";
-import { SmokePreview } from "../stages/smoke/preview.ts";
+import { smokeOnBuild } from "../stages/smoke/on-build.ts";
 import type { CheckWorkspace } from "../workspace/check-workspace.ts";
 import type { RunChecks } from "./checks.ts";
+
+/** Webpack writes its cache only after it has been idle for a minute. */
+const CACHE_WRITTEN_MS = 75_000;
 
 /** Uses the agent's time to make a wrong attempt at a Next.js app fail in seconds. Nothing here can make one pass. */
 export class Shortcuts {
   private typesPassedBefore = false;
-  private preview: SmokePreview | undefined;
+  private isWarm = false;
 
   constructor(
     private readonly plan: NextShortcuts,
@@ -30,29 +38,36 @@ export class Shortcuts {
       !!this.plan.typeCheck && (await passes(await typeCheckCommand(this.plan, session.workspace)));
   }
 
-  /** `free` settles when the check workspace is. */
-  agentStarts(free: Promise<unknown>): void {
+  /** Has the recipe's development server compile the routes, so that the next one finds them in its cache. */
+  async warmUp(session: Session): Promise<void> {
+    const { smoke } = session.recipe;
+    if (this.isWarm || !this.plan.servesDev || !smoke) return;
+    const quiet = { ...session, emit: () => {}, runDir: join(session.runDir, "logs", "warm-up") };
+    const host = createAppHost(quiet, this.browser, { onSparePort: true });
+    const { signal } = session;
+    try {
+      const server = await host.serve();
+      if ("result" in server) return;
+      for (const { path } of smoke.routes)
+        await (await fetch(new URL(path, server.url), { signal, redirect: "manual" })).text();
+      await sleep(CACHE_WRITTEN_MS, undefined, { signal });
+      this.isWarm = true;
+    } finally {
+      await host.stopServer();
+    }
+  }
+
+  checksFor(steps: Step[]): RunChecks["shortcuts"] {
     const { plan, check, browser } = this;
-    if (plan.devServer)
-      this.preview ??= new SmokePreview(
-        check,
-        browser,
-        free.then(() => previewServer(plan, check.session.workspace)),
-      );
-  }
-
-  /** Call it before the check workspace is cleaned for `tree`. */
-  async checksFor(tree: string): Promise<RunChecks["shortcuts"]> {
-    const { plan, check, preview } = this;
-    this.preview = undefined;
-    const checks = [
-      this.typesPassedBefore ? earlyTypesCheck(check.session, plan) : undefined,
-      await preview?.finish(tree),
-    ];
-    return { before: plan.build.name, checks: checks.filter((each) => each !== undefined) };
-  }
-
-  async stop(): Promise<void> {
-    await this.preview?.stop();
+    const { session } = check;
+    const recipe = withRoutesOf(session.recipe, steps);
+    return {
+      build: plan.build.name,
+      beforeBuild: this.typesPassedBefore ? [earlyTypesCheck(session, plan)] : [],
+      beforeSmoke:
+        plan.builtServer && recipe.smoke?.routes.length
+          ? [smokeOnBuild({ ...session, recipe }, browser, plan.builtServer)]
+          : [],
+    };
   }
 }

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { createAgent } from "../agents/create.ts";
 import { createBrowserHost } from "../browser/browser-host.ts";
 import { bareCandidate } from "../core/check.ts";
@@ -82,6 +83,7 @@ export async function validate(target: Target, options: ValidateOptions): Promis
     const candidate = bareCandidate();
     const run: CheckRun = {
       checks: comparison?.adapt(checks) ?? checks,
+      cores: availableParallelism(),
       // The files are the user's, so nothing that the checks or the app do to them is undone.
       candidate: () => ({ ...candidate, watchEvaluator: copy ? async () => copy.undoEdits : candidate.watchEvaluator }),
       // What a deploy rewrote is not known here, so the build is always repeated after one.

@@ -74,7 +74,6 @@ export async function wireRun(parts: RunParts): Promise<Ending> {
   const plan =
     hasWork && session.env.HARNESS_NO_STANDBY !== "1" ? await findNextShortcuts(recipe, session.workspace) : undefined;
   const shortcuts = plan && new Shortcuts(plan, check, browser);
-  if (shortcuts) defer(() => shortcuts.stop());
   const baseline = new Baseline({ check, branch, record, browser, shortcuts, abort });
   defer(() => baseline.stop());
 
@@ -109,8 +108,19 @@ export async function wireRun(parts: RunParts): Promise<Ending> {
   }
 
   const generator = new Generator({ ...parts, workspace: agent, agent: generating, steps, skills });
+  const attempts = new AttemptRunner({
+    ...parts,
+    progress,
+    agentWork,
+    baseline,
+    shortcuts,
+    generator,
+    secrets,
+    services,
+    browser,
+  });
   const ending = await runSteps({
-    ...new AttemptRunner({ ...parts, progress, agentWork, baseline, shortcuts, generator, secrets, services, browser }),
+    ...attempts,
     emit: session.emit,
     signal: session.signal,
     steps,
@@ -127,7 +137,7 @@ export async function wireRun(parts: RunParts): Promise<Ending> {
       }
       return point;
     },
-  });
+  }).finally(() => attempts.close());
   if (ending.result !== "passed") return ending;
   return { ...ending, reason: await generalChecksOnly(session, steps, branch, history()) };
 }

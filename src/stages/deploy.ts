@@ -53,7 +53,7 @@ export function deployCheck(session: Session, chain: Chain, label?: string): Che
   };
   const kind = isLocalEvm
     ? ({ cost: "quick", blocking: true, rewrites: "uncommitted" } as const)
-    : ({ cost: "slow", rewrites: "keep-once" } as const);
+    : ({ cost: "slow", rewrites: "keep-once", waitsForAgent: true } as const);
   return withChainFaults(chain, { id: DEPLOY, stage: "assert", ...kind, run });
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeArtifact } from "../core/files.ts";
+import type { Session } from "../core/session.ts";
 import { BUILD_CACHES, OUTPUT_FOLDER } from "../frameworks/generated-files.ts";
 import { createCommit } from "../git/commits.ts";
 import { applyChanges, diffTrees, revertPaths, type TreeChange, treeOf } from "../git/trees.ts";
@@ -21,6 +22,13 @@ export class CheckWorkspace extends Workspace {
     private readonly agentRoot: string,
   ) {
     super(parts, "check");
+  }
+
+  /** Whatever runs here has these in its session, until the result is called. One user has the workspace at a time. */
+  lend(changes: Pick<Session, "emit" | "signal" | "supervisor">): () => void {
+    const { emit, signal, supervisor } = this.session;
+    Object.assign(this.session, changes);
+    return () => void Object.assign(this.session, { emit, signal, supervisor });
   }
 
   /** Makes it what a fresh clone would be, if `tree` were committed on `parent`. */

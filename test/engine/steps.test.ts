@@ -19,11 +19,11 @@ const world = fc.record({
     }),
     { maxLength: 5 },
   ),
-  userCommits: fc.infiniteStream(rarely(false, true)),
+  userCommits: fc.iterator(rarely(false, true)),
   /** Where among the engine's events those of the baseline fall. */
   baselineAt: fc.array(fc.nat(), { minLength: 3, maxLength: 3 }),
-  agent: fc.infiniteStream(rarely("edits", "idle", "idle", "cut short", "fault")),
-  outcomes: fc.infiniteStream(
+  agent: fc.iterator(rarely("edits", "idle", "idle", "cut short", "fault")),
+  outcomes: fc.iterator(
     rarely("pass", "findings", "findings", "findings", "partial", "rewrite", "fault", "throw", "abort"),
   ),
 });

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
-import { totalmem } from "node:os";
 import { expect, test } from "vitest";
-import { page, webApp } from "../rig/app.ts";
+import { freePort, page, webApp } from "../rig/app.ts";
 import { ofType, openIds, subjects } from "../rig/feature.ts";
 import { createProject } from "../rig/project.ts";
 
@@ -9,7 +8,7 @@ import { createProject } from "../rig/project.ts";
 const NEXT = `#!/bin/sh
 what=baseline; [ -f pages/tides.html ] && what=work
 echo "$1 $what" >> "$OUTSIDE/next.log"
-[ "$1" = build ] || exec node -e 'require("./server.cjs"); fs.watch("pages", () => setTimeout(console.log, 500, "Compiled"))'
+[ "$1" = build ] || exec node server.cjs
 until [ -f "$OUTSIDE/working" ]; do sleep 0.1; done
 [ ! -f "$OUTSIDE/broken" ] || { echo "cannot build"; exit 1; }
 `;
@@ -20,12 +19,16 @@ if grep -q TYPO pages/*; then echo "pages/tides.html(1,1): error TS2304: Cannot 
 async function nextProject(turns) {
   const app = await webApp({
     smoke: {
+      server: { command: "npm run dev", url: `http://127.0.0.1:${await freePort()}` },
       defaults: { failOnConsoleError: false },
       routes: [{ path: "/tides" }],
       forbidden: { visibleText: ["Coming soon"] },
     },
     files: {
-      "package.json": { name: "app", scripts: { build: "next build", dev: "next dev", types: "tsc --noEmit" } },
+      "package.json": {
+        name: "app",
+        scripts: { build: "next build", dev: "next dev", start: "next start", types: "tsc --noEmit" },
+      },
       "packages/next/package.json": { version: "15.2.0" },
       "packages/.bin/next": NEXT,
       "packages/.bin/tsc": TSC,
@@ -50,6 +53,7 @@ async function nextProject(turns) {
       .map((line) => line.split(" "));
   return {
     project,
+    calls,
     builds: () =>
       calls()
         .filter(([what]) => what === "build")
@@ -59,29 +63,23 @@ async function nextProject(turns) {
 
 const tides = (text) => ({ "pages/tides.html": page(text) });
 const WORKING = 'touch "$OUTSIDE/working"';
-const warmed = (times) =>
-  `${WORKING}; until [ "$(cat "$OUTSIDE"/project/.git/hedera-harness/root/runs/*/journal.jsonl | grep -c "is warm")" = ${times} ]; do sleep 0.2; done`;
+const WARMING = `${WORKING}; until grep -qs dev "$OUTSIDE/next.log"; do sleep 0.1; done`;
 
-test.runIf(totalmem() > 12 * 2 ** 30)(
-  "wrong attempts fail before the build, and the pass has every real check",
-  async () => {
-    const { project, builds } = await nextProject([
-      { write: tides("TYPO"), sh: warmed(1) },
-      { write: tides("Coming soon"), sh: warmed(2) },
-      { write: tides("High water") },
-    ]);
-    const result = await project.cli(["run", "--json"]);
+test("wrong attempts fail before the build or the dev server, and the pass has every real check", async () => {
+  const { project, calls } = await nextProject([
+    { write: tides("TYPO"), sh: WARMING },
+    { write: tides("Coming soon") },
+    { write: tides("High water") },
+  ]);
+  const result = await project.cli(["run", "--json"], { env: { HARNESS_STILL_S: "600" } });
 
-    const open = ofType(result, "attempt.finished").map((attempt) => attempt.open.map(({ id }) => id));
-    expect(open).toEqual([["command:types"], ["playwright:route:/tides:forbidden:coming-soon"], []]);
-    expect(builds()).toEqual(["baseline", "work"]);
-    expect(ofType(result, "check.finished").slice(-2)).toMatchObject([
-      { check: "command:build", result: "pass" },
-      { check: "smoke", result: "pass" },
-    ]);
-    expect(JSON.parse(readFileSync(`${project.runDir()}/reports/report.json`, "utf8")).attempts).toBe(3);
-  },
-);
+  const open = ofType(result, "attempt.finished").map((attempt) => attempt.open.map(({ id }) => id));
+  expect(open).toEqual([["command:types"], ["playwright:route:/tides:forbidden:coming-soon"], []]);
+  expect(calls().slice(0, 2).join(" ")).toBe("build,baseline dev,baseline");
+  const ran = ofType(result, "check.started").filter(({ check }) => /build|smoke/.test(check));
+  expect(ran.map(({ check }) => check).join(" ")).toBe("command:build early-smoke command:build early-smoke smoke");
+  expect(JSON.parse(readFileSync(`${project.runDir()}/reports/report.json`, "utf8")).attempts).toBe(3);
+});
 
 test("a baseline that fails late stops the agent, costs no attempt and keeps the work", async () => {
   const { project, builds } = await nextProject([{ write: tides("High water"), sh: WORKING, hang: true }, {}]);

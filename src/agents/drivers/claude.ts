@@ -1,7 +1,16 @@
 import { join } from "node:path";
 import { readText } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
-import { booleanAt, type Driver, flag, hookCommand, PRESET_TIMEOUT_MS, type Turn, writePrivate } from "./driver.ts";
+import {
+  booleanAt,
+  type Driver,
+  flag,
+  hookCommand,
+  LONG_TOOL_CALL_MS,
+  PRESET_TIMEOUT_MS,
+  type Turn,
+  writePrivate,
+} from "./driver.ts";
 
 const GENERATOR_TOOLS = ["Bash", "PowerShell", "Read", "Edit", "Write", "Skill", "WebFetch", "WebSearch"];
 const DRAFTER_TOOLS = ["Read", "Glob", "Grep"];
@@ -53,6 +62,7 @@ export function claudeDriver(session: Session): Driver {
     can: { resume: true, hook: true, parallel: true },
     takesSystem: true,
     timeoutMs: PRESET_TIMEOUT_MS,
+    toolCallMs: LONG_TOOL_CALL_MS,
     install: "npm install -g @anthropic-ai/claude-code",
     login: "claude auth login",
     async launch(turn) {

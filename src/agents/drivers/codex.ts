@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join, parse } from "node:path";
 import { readText } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
-import { type Driver, flag, hookCommand, PRESET_TIMEOUT_MS, type Turn } from "./driver.ts";
+import { type Driver, flag, hookCommand, LONG_TOOL_CALL_MS, PRESET_TIMEOUT_MS, type Turn } from "./driver.ts";
 
 const OFF_FOR_READERS = ["hooks", "plugins", "apps", "multi_agent", "memories", "browser_use", "computer_use"];
 const OFF_FOR_EVALUATORS = ["shell_tool", "view_image", "image_generation"];
@@ -12,10 +12,10 @@ const quoted = (text: string): string => JSON.stringify(text);
 // Unlike `--disable`, this spelling does not fail on a version that lacks the feature.
 const off = (feature: string): string => `features.${feature}=false`;
 
-function config({ role, hook, system, mcp = {} }: Turn): string[] {
+function config({ role, hook, system, mcp = {}, mcpIsOptional }: Turn): string[] {
   const settings = Object.entries(mcp).map(
     ([name, url]) =>
-      `mcp_servers.${name}={url=${quoted(url)},required=true,default_tools_approval_mode="approve",tool_timeout_sec=600}`,
+      `mcp_servers.${name}={url=${quoted(url)},required=${!mcpIsOptional},default_tools_approval_mode="approve",tool_timeout_sec=600}`,
   );
   if (system) settings.push(`developer_instructions=${quoted(system)}`);
   if (hook) {
@@ -46,6 +46,7 @@ export function codexDriver(session: Session): Driver {
     can: { resume: true, hook: true, parallel: true },
     takesSystem: true,
     timeoutMs: PRESET_TIMEOUT_MS,
+    toolCallMs: LONG_TOOL_CALL_MS,
     install: "npm install -g @openai/codex",
     login: "codex login",
     launch: async (turn) => ({

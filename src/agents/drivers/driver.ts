@@ -36,6 +36,8 @@ export interface Driver {
   /** It has a place for standing instructions. Otherwise they go before the prompt. */
   takesSystem: boolean;
   timeoutMs: number;
+  /** Present if it is known to wait longer for a tool than most. */
+  toolCallMs?: number;
   install: string;
   login: string;
   launch(turn: Turn): Promise<Launch>;
@@ -44,6 +46,8 @@ export interface Driver {
 }
 
 export const PRESET_TIMEOUT_MS = 3_600_000;
+/** Node's fetch waits five minutes for an answer to begin. */
+export const LONG_TOOL_CALL_MS = 240_000;
 
 /** A file for the agent's CLI to read, where `git clean` cannot take it away. */
 export function writePrivate(session: Session, name: string, content: string | object): Promise<string> {

@@ -10,6 +10,8 @@ export function earlyTypesCheck(session: Session, plan: NextShortcuts): Check {
     stage: "assert",
     cost: "quick",
     shortcut: true,
+    shares: "with readers",
+    canStartEarly: true,
     // Next.js adds to tsconfig.json when it writes its types, as it does in the build.
     rewrites: "keep",
     async run(candidate) {

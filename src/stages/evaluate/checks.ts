@@ -60,7 +60,7 @@ export function createEvaluation(
           claims,
         );
       };
-      return [{ id: "semantic", stage: "evaluate", cost: "slow", run }];
+      return [{ id: "semantic", stage: "evaluate", cost: "slow", waitsForAgent: agent !== undefined, run }];
     },
   };
 }

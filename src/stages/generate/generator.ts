@@ -1,10 +1,7 @@
-import { copyFile, mkdir } from "node:fs/promises";
-import { basename, join } from "node:path";
 import type { Agent, AgentRequest, AgentResult } from "../../agents/types.ts";
+import { hostTools } from "../../browser/mcp-host.ts";
 import { freePort } from "../../browser/port.ts";
 import type { HarnessEvent } from "../../core/events.ts";
-import { ifMissing } from "../../core/files.ts";
-import type { OpenFinding } from "../../core/outcome.ts";
 import type { Step } from "../../core/step.ts";
 import type { Tools } from "../../core/tool.ts";
 import { NO_CHANGE } from "../../engine/attempt.ts";
@@ -18,7 +15,9 @@ import type { Work } from "../../state/run-record.ts";
 import type { AgentWorkspace } from "../../workspace/agent-workspace.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { noticeOnce } from "../assert/notice.ts";
+import { checkCommandEnv, describeCheckTools } from "./check-command.ts";
 import { writeContextFiles } from "./context-files.ts";
+import { copyEvidence, inAgentsTerms } from "./evidence.ts";
 import { outcomeOfTurn } from "./outcome.ts";
 import { generatorPrompt } from "./prompt.ts";
 import { describeServices } from "./services.ts";
@@ -36,6 +35,12 @@ export interface GeneratorParts {
   history(): readonly HarnessEvent[];
 }
 
+/** How the agent's work is checked while it is at it. */
+export interface TurnChecks extends Required<Pick<AgentRequest, "isBusy" | "onProcess">> {
+  /** Each call answers within `limitMs`. */
+  tools(limitMs: number): Tools;
+}
+
 export interface TurnFacts {
   /** The work as the turn begins. */
   start: Work;
@@ -46,6 +51,7 @@ export interface TurnFacts {
   undone: string[];
   /** How the brief has been edited since the agent last worked to it. */
   briefChanges?: string;
+  checks: TurnChecks;
   /** Where to save an edit that is undone. */
   saveTo: string;
 }
@@ -55,14 +61,14 @@ export class Generator {
   constructor(private readonly parts: GeneratorParts) {}
 
   async run(attempt: Attempt, facts: TurnFacts): Promise<AgentResult> {
-    const { start, wasInterrupted, hasWork, undone, briefChanges, saveTo } = facts;
+    const { start, wasInterrupted, hasWork, undone, briefChanges, checks, saveTo } = facts;
     const { workspace, check, agent, governance, extras, steps, cycle } = this.parts;
     const { session } = workspace;
     const [staged, guard, copies, open] = await Promise.all([
       this.parts.skills().then((skills) => stageSkills(session, skills, workspace.files.repo.workspace)),
       governance.forAgent(attempt.step, session),
       writeContextFiles(session, attempt.step),
-      Promise.all(attempt.open.map((finding) => this.withCopiedEvidence(finding))),
+      Promise.all(attempt.open.map((finding) => copyEvidence(workspace, finding))),
     ]);
     await workspace.leaveOut(staged.paths);
     for (const note of staged.notes) noticeOnce(session, "note", note);
@@ -72,21 +78,14 @@ export class Generator {
       await generatorPrompt(context, { ...attempt, open }, hasWork),
       guard.instructions,
       describeServices(session),
+      describeCheckTools(session),
       attempt.guidance && `## From the person who reviews this work\n\n${attempt.guidance}`,
     ];
-    // An error names a file in the check workspace, and an edit there would be lost.
-    const text = sections
-      .filter(Boolean)
-      .join("\n\n")
-      .replaceAll(check.files.root, () => workspace.files.root);
-    const prompt = session.supervisor.redact(text);
+    const prompt = inAgentsTerms(sections.filter(Boolean).join("\n\n"), check, workspace);
 
     const prefix = { first: "generator", repair: "repair" }[attempt.kind as string] ?? `continue-cycle-${cycle}`;
-    const tools = { ...extras.tools, ...guard.tools };
-    const hasTools = Object.keys(tools).length > 0;
-    const host = hasTools
-      ? await (await import("../../browser/mcp-host.ts")).hostTools(tools, session.signal)
-      : undefined;
+    const needed = { ...extras.tools, ...guard.tools };
+    const host = await hostTools({ ...checks.tools(agent.toolCallMs), ...needed }, session.signal);
     try {
       return await agent.run({
         role: "generator",
@@ -97,13 +96,17 @@ export class Generator {
         system: extras.system,
         hook: guard.hook,
         hasChanged: async () => (await workspace.snapshot(start.base)) !== start.tree,
-        mcp: host && { harness: host.url },
+        mcp: { harness: host.url },
+        // The agent has the checks as a command too.
+        mcpIsOptional: Object.keys(needed).length === 0,
+        isBusy: checks.isBusy,
+        onProcess: checks.onProcess,
         // The app's usual port may be the user's own server, which shows none of the agent's work.
-        env: { PORT: String(await freePort()), ...guard.env },
+        env: await checkCommandEnv(session, host.url, { PORT: String(await freePort()), ...guard.env }),
         signal: session.signal,
       });
     } finally {
-      await host?.close();
+      await host.close();
       for (const path of await copies.restore(saveTo)) {
         const message = `The agent changed ${path}. That was saved aside and undone.`;
         session.emit({ type: "notice", kind: "undone", message, savedAt: saveTo });
@@ -130,19 +133,6 @@ export class Generator {
   async hasQuestion(step: Step): Promise<boolean> {
     const { recipe, runStateDir } = this.parts.workspace.session;
     return recipe.governance.governed && (await new Desk(runStateDir, step.id).readQuestions()).length > 0;
-  }
-
-  /** The originals are in the user's checkout, to which the prompt must not lead the agent. */
-  private async withCopiedEvidence(finding: OpenFinding): Promise<OpenFinding> {
-    const folder = join(this.parts.workspace.session.workspace, ".harness/runtime/evidence");
-    const copy = async (file: string | undefined): Promise<string | undefined> => {
-      if (!file) return undefined;
-      const target = join(folder, basename(file));
-      await mkdir(folder, { recursive: true });
-      // An old run's logs may have been pruned.
-      return copyFile(file, target).then(() => target, ifMissing);
-    };
-    return { ...finding, log: await copy(finding.log), screenshot: await copy(finding.screenshot) };
   }
 
   /** The conversation to carry on: the last attempt's for a repair, or this attempt's own after an interruption. */

@@ -1,5 +1,5 @@
 import { type PromptVariables, renderPrompt } from "../../agents/prompts.ts";
-import type { OpenFinding } from "../../core/outcome.ts";
+import type { Finding, OpenFinding } from "../../core/outcome.ts";
 import type { Step } from "../../core/step.ts";
 import { bullets, oneLine } from "../../core/text.ts";
 import type { Attempt } from "../../engine/ports.ts";
@@ -93,7 +93,7 @@ function variablesOf(context: PromptContext, { step, number, kind, open }: Attem
   };
 }
 
-function assertionOf(finding: OpenFinding, step: Step | undefined): Assertion | undefined {
+function assertionOf(finding: Finding, step: Step | undefined): Assertion | undefined {
   return step?.contract?.assertions.find(({ id }) => id.toLowerCase() === finding.assertion?.toLowerCase());
 }
 
@@ -101,7 +101,7 @@ function assertionOf(finding: OpenFinding, step: Step | undefined): Assertion | 
  * Everything from the app is indented under its finding, so that none of it can pass for a heading of ours. With a
  * `step`, a failed assertion is given in the same place.
  */
-function listFindings(open: readonly OpenFinding[], step?: Step): string {
+export function listFindings(open: readonly (Finding & { unchecked?: boolean })[], step?: Step): string {
   const described = open.slice(0, MOST_FINDINGS).map((finding) => {
     const { category, message, details, file, line, screenshot, log, unchecked } = finding;
     const { statement, howToVerify } = assertionOf(finding, step) ?? {};

@@ -1,0 +1,3 @@
+import { callTool } from "../call-tool.ts";
+
+export default (): Promise<number> => callTool("check", {}, "validate");
