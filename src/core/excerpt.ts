@@ -21,8 +21,8 @@ const NOISE =
   /^npm (error|ERR!) ?($|(A complete log|path|workspace|location|command|Lifecycle)\b)|^\s*at .*(node:|node_modules)|^info Visit /;
 
 const PATH = String.raw`((?:[A-Za-z]:)?[\w@./\\[\]()+~\u0080-\uffff-]+\.[A-Za-z]{1,6})`;
-/** `a.ts:3:7` (most tools), `a.ts(3,7)` (tsc). */
-const PLACE = new RegExp(String.raw`(?:^|[\s'"]\(?|file://)${PATH}(?::(\d+)|\((\d+),\d+\))`, "g");
+/** `a.ts:3:7` (most tools), `a.ts(3,7)` (tsc), `,-[a.ts:3:7]` (SWC). */
+const PLACE = new RegExp(String.raw`(?:^|[\s'"]\(?|file://|[-─]\[)${PATH}(?::(\d+)|\((\d+),\d+\))`, "g");
 /** ESLint names a file on a line of its own, and lists `3:7  error …` below it. */
 const HEADING = /^\S.*\.[A-Za-z]{1,6}$/;
 const ROW = /^\s*(\d+):\d+\s+error/i;
@@ -151,5 +151,8 @@ function placeOf(lines: string[], locate: (file: string) => string | undefined):
     const place = placeOn(at);
     if (place) return place;
   }
-  return undefined;
+  // Webpack names the file on a line of its own, with no place in it.
+  const file = errors.map((at) => lines[at - 1] ?? "").find((line) => HEADING.test(line) && !/\s/.test(line));
+  const located = file && found(file);
+  return located ? { file: located.file } : undefined;
 }

@@ -27,6 +27,20 @@ test.each([
     9,
     "Property 'x'",
   ],
+  [
+    "next build, with no use client",
+    "Failed to compile.\n\n./app/x/page.tsx\nError:   x It needs the client directive.\n   ,-[/w/app/x/page.tsx:2:1]\n 2 | import { useState } from 'react';",
+    "/w/app/x/page.tsx",
+    2,
+    "client directive",
+  ],
+  [
+    "webpack",
+    "Failed to compile.\n\n./app/x/page.tsx\nError: No such module",
+    "./app/x/page.tsx",
+    undefined,
+    "No such",
+  ],
   ["next lint", "./app/page.tsx\n4:7  Error: 'a' is unused.  no-unused-vars", "./app/page.tsx", 4, "'a' is unused"],
   [
     "vitest",

@@ -165,7 +165,11 @@ test("repairs use the cheaper model, except after a repair that fixed nothing", 
       if (attempt.kind !== "repair") expect(attempt.model).toBe(attempt.kind === "recheck" ? undefined : "main");
       else if (before?.attempt.step !== attempt.step || before.attempt.kind !== "repair")
         expect(attempt.model).toBe("fix");
-      else if (before.verdict.fixed.length === 0) expect(attempt.model).toBe("main");
+      else if (before.verdict.fixed.length === 0) {
+        const { open, added } = before.verdict;
+        const cameBack = open.some(({ id, unchecked }) => !unchecked && !added.includes(id));
+        if (cameBack || !open.some(({ unchecked }) => unchecked)) expect(attempt.model).toBe("main");
+      }
     }
   }));
 

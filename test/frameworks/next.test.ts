@@ -98,3 +98,14 @@ test("an agent that changes nothing is not kept waiting for the baseline", async
   const result = await project.cli(["run", "--json"]);
   expect([result.code, openIds(result), ofType(result, "baseline.finished")]).toEqual([1, ["no-change"], []]);
 });
+
+test("a page that fails while it is prerendered is named by its file", async () => {
+  const build = "echo 'Export encountered an error on /(shop)/cart/page: /cart, exiting the build.'; exit 1";
+  const project = createProject({
+    files: {
+      "src/app/(shop)/cart/page.tsx": "",
+      ".harness/validators/yarn.json": { commands: [{ name: "build", command: build }] },
+    },
+  });
+  expect((await project.cli(["validate", "--json"])).open).toMatchObject([{ file: "src/app/(shop)/cart/page.tsx" }]);
+});

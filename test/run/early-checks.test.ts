@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { freePort, page, webApp } from "../rig/app.ts";
 import { BAD, featureProject, GOOD, notices, ofType, openIds } from "../rig/feature.ts";
 import { createProject } from "../rig/project.ts";
+import { REAL_AGENTS, realAgent } from "../rig/real-agents.ts";
 
 const outside = (project, name) => readFileSync(join(project.outside, name), "utf8");
 const builds = (project) => outside(project, "builds").length;
@@ -147,4 +148,19 @@ test("a failure that the agent leaves is the verdict, and a denied path is still
   const result = await project.cli(["run", "--json", "--max-attempts", "2"]);
   const open = ofType(result, "attempt.finished").map((attempt) => attempt.open.map(({ id }) => id));
   expect(open).toEqual([["command:build"], ["boundary:vendor/a.js"]]);
+});
+
+test.each(REAL_AGENTS)("the real %s CLI mends what the check tool finds, within one attempt", async (name) => {
+  const check = { mcp: "harness", tool: "check" };
+  const generator = [
+    { sh: "mkdir src; echo '// low' > src/tide.js" },
+    check,
+    { sh: "echo '// high' > src/tide.js" },
+    check,
+  ];
+  const agent = await realAgent(name, { generator });
+  const project = featureProject({ recipe: agent.recipe, env: agent.env });
+  const result = await project.cli(["run", "--json", "--max-attempts", "1"]);
+  expect(agent.requests("generator").at(-1).text).toMatch(/FAILED.*the tide is not high.*PASSED: every check/);
+  expect([result.code, builds(project), carriedOn(result)]).toEqual([0, 2, true]);
 });

@@ -8,6 +8,7 @@ import { type Excerpt, errorExcerpt } from "../../core/excerpt.ts";
 import { relativePath } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
 import { simpleCommands } from "../../core/shell.ts";
+import { filesOfFailedPage } from "../../frameworks/next-errors.ts";
 import { findProgram } from "../../process/program.ts";
 import type { Command } from "../../recipe/types.ts";
 import { isInstall } from "./install.ts";
@@ -42,7 +43,10 @@ export async function diagnose(
   const [before, manifests] = await Promise.all([baseTree(session.workspace, diff), listManifests(session, diff)]);
   const reach = reachOf(line, before, packagesOf(before, manifests));
   const dirs = [...[...reach.dirs].reverse(), ".", ...manifests.map((path) => posix.dirname(path))];
-  const excerpt = errorExcerpt(result, (printed) => locate(session.workspace, dirs, printed));
+  const find = (printed: string): string | undefined => locate(session.workspace, dirs, printed);
+  const excerpt = errorExcerpt(result, find);
+  const page = excerpt.file ? undefined : filesOfFailedPage(excerpt.details).map(find).find(Boolean);
+  if (page) excerpt.file = page;
   if (result.ok) return { excerpt };
 
   const output = stripVTControlCharacters(`${result.stdout}\n${result.stderr}`);
