@@ -83,7 +83,7 @@ test.each([
     `${lines(50, "step")}${error}\r\n${lines(3000, "cleaning")}`,
   ]) {
     const excerpt = errorExcerpt({ stdout, stderr: WARNINGS });
-    expect(excerpt).toMatchObject({ file, line, details: expect.stringContaining(words) });
+    expect(excerpt).toEqual({ file, line, details: expect.stringContaining(words) });
     expect(excerpt.details.length).toBeLessThan(5500);
   }
 });
