@@ -25,7 +25,7 @@ export class ActorAccounts {
   constructor(
     private readonly session: Session,
     private readonly connection: Connection,
-    readonly funding: Funding,
+    private readonly funding: Funding,
   ) {}
 
   /** Takes over what an earlier run left, and provides the signer. */
