@@ -14,6 +14,8 @@ export interface Wallet {
 }
 
 export interface RunningApp extends Omit<RunningServer, "stop"> {
+  /** The one that its server and pages use. */
+  chain?: ChainAccess;
   /** A fresh profile whose base URL is the app's. */
   newContext(wallet?: Wallet): Promise<BrowserContext>;
 }
@@ -62,6 +64,7 @@ export function createAppHost(
     };
     return {
       ...running,
+      chain,
       owns: async (address) => isService(new URL(address)) || running.owns(address),
       newContext: ({ signer = true, actor = signer ? chain?.signer : undefined } = {}) =>
         chromium

@@ -42,8 +42,6 @@ export interface ChainAccess {
   tools: Tools;
   /** Waits out mirror lag. `since` is in epoch milliseconds. */
   verify(assertion: MirrorAssertion, since: number): Promise<ChainEvidence>;
-  /** Only the local EVM has it. The result puts the chain back as it is now, and may be called many times. */
-  snapshot?(): Promise<() => Promise<void>>;
 }
 
 export interface Chain {

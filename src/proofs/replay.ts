@@ -96,6 +96,6 @@ function trialsOf(
   return journeys.slice(0, spends && chain.network !== "evm" ? 1 : undefined).flatMap((steps): Journey[] => {
     if (!signs) return (needsChain(steps) ? [true] : [false, true]).map((signer) => ({ steps, signer }));
     const who = signedBy !== SIGNER || steps.some((step) => step.as) ? { as: signedBy } : {};
-    return [{ steps: [...steps, { mirror: { transaction: { type: "any" }, ...who } }], signer: true }];
+    return [{ steps: [...steps, { mirror: { transaction: { type: "ANY" }, ...who } }], signer: true }];
   });
 }

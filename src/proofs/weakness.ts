@@ -1,6 +1,4 @@
-import type { RunningApp } from "../browser/app.ts";
 import { isEvidence } from "../browser/expectation.ts";
-import type { ChainAccess } from "../core/chain-access.ts";
 import type { Candidate } from "../core/check.ts";
 import type { Session } from "../core/session.ts";
 import { count } from "../core/text.ts";
@@ -21,8 +19,8 @@ export async function markWeakProofs(
   { before }: Candidate,
   proofs: readonly Proof[],
 ): Promise<void> {
-  // On a Hedera network a replay spends funds. That commit's contracts are not deployed, so with any it would just fail.
-  const maySign = chain?.network === "evm" && session.recipe.chain?.deploy.commands.length === 0;
+  // On a Hedera network a replay spends funds. Here that commit gets a chain of its own, with its own contracts.
+  const maySign = chain?.network === "evm";
   const doubtful: Proof[] = [];
   for (const proof of proofs) {
     if (proof.steps.filter(isEvidence).every(showsNothing)) proof.weak = ONLY_ABSENCE;
@@ -32,22 +30,10 @@ export async function markWeakProofs(
   if (!before || doubtful.length === 0) return;
   const message = `Trying ${count(doubtful.length, "new proof")} on the commit before the work, where a sound proof fails.`;
   session.emit({ type: "notice", kind: "note", message });
-  await before.withApp(async (old) => {
-    const app = chain ? onChain(old, chain) : old;
-    for (const proof of doubtful) if (!(await replay({ session, app, chain }, proof))) proof.weak = HELD_BEFORE;
+  await before.withApp(async (app) => {
+    for (const proof of doubtful)
+      if (!(await replay({ session, app, chain: app.chain }, proof))) proof.weak = HELD_BEFORE;
   });
-}
-
-/** The app as it was is started with no chain, and its pages must not reach a public one in place of the local EVM. */
-function onChain(app: RunningApp, chain: ChainAccess): RunningApp {
-  return {
-    ...app,
-    async newContext({ signer = true, actor = signer ? chain.signer : undefined } = {}) {
-      const context = await app.newContext({ actor });
-      await chain.connect(context);
-      return context;
-    },
-  };
 }
 
 /** An address alone says nothing of what is there. */

@@ -48,11 +48,17 @@ test("the signer reaches the app's origin and server, and nothing else", async (
     signer: { localStorage: { burner: KEY } },
     actors: () => [],
     serverEnv: () => ({ SIGNER: "0.0.7" }),
-    connect() {},
+    // As the local EVM does, it answers for another server.
+    connect: (context) =>
+      context.route(`${third.url}/relay`, async (route) => {
+        await new Promise((resolve) => setTimeout(resolve, 100));
+        await route.fulfill({ body: "Answered here", headers: { "access-control-allow-origin": "*" } });
+      }),
     verify,
   };
   const { session, app } = await openApp(
     {
+      "/held": `<script>fetch("${third.url}/relay").then((r) => r.text()).then((text) => document.body.append(text))</script><p>Waiting`,
       "/signer": handler(
         `response.setHeader("content-type", "text/html").end(process.env.SIGNER + ${JSON.stringify(SHOW_KEY)})`,
       ),
@@ -78,6 +84,10 @@ test("the signer reaches the app's origin and server, and nothing else", async (
   const trace = Buffer.concat(Object.values(unzipSync(readFileSync(failure.trace)))).toString();
   expect(trace).toContain("Burner [");
   expect(trace).not.toContain(KEY.slice(2));
+
+  const held = [{ goto: "/held", hold: true }, { notSee: "Answered" }, { release: true }, { see: "Answered here" }];
+  expect(await withActorPages(app, {}, (pages) => runJourney(pages, held, { session, app }))).toBeUndefined();
+  expect(third.requests).not.toContain("/relay");
 
   const away = await withActorPages(app, {}, (pages) =>
     runJourney(pages, [{ goto: `${third.url}/away` }], { session, app }),

@@ -1,8 +1,13 @@
-import { existsSync, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { page } from "../rig/app.ts";
+import { contract, gradesOf, SCRIPTED_EVALUATOR, steps, withEvaluator } from "../rig/evaluation.ts";
+import { dApp, tipFeature } from "../rig/evm.ts";
 import { startHedera } from "../rig/hedera.ts";
 import { handler, smokeProject, validate } from "../stages/smoke/rig.ts";
 
@@ -74,4 +79,81 @@ test("each actor of a journey has a wallet, storage and cookies of their own, an
 
   const skipped = (await validate(project)).of("notice").filter(({ message }) => /name an actor/.test(message));
   expect(skipped).toHaveLength(2);
+});
+
+test("on the local EVM, proofs with several people start from the deploy and replay with other accounts", async () => {
+  const signs = (statement) => ({ statement, executableWithTestSigner: true });
+  const assertions = {
+    tip: signs("A tip adds to the total."),
+    give: signs("The jar can be given away."),
+    idle: signs("The jar takes a transaction."),
+    shown: "The total is shown.",
+  };
+  const tip = [{ click: "Tip" }, { see: "Total: 1.0 HBAR" }];
+  const project = withEvaluator(
+    await dApp({
+      steps: [{ as: "alice" }, ...tip],
+      files: { ".harness/contract.json": contract(assertions) },
+      recipe: { agent: "claude", contract: ".harness/contract.json", validator: SCRIPTED_EVALUATOR },
+      turns: [{ write: tipFeature() }, { write: { "notes.txt": "A repair." } }],
+      env: { HARNESS_EVAL_PARALLEL: "2", HARNESS_CHAIN_GRACE_S: "1" },
+    }),
+  );
+  const paid = { mirror: { balanceChange: { by: -1 } } };
+  const give = [
+    { as: "bob", see: "You are {{bob.evmAddress}}" },
+    { fill: "Recipient", with: "{{alice.evmAddress}}" },
+    { click: "Give" },
+    { see: "Sent" },
+    { mirror: { balanceChange: { account: "alice", by: 1 } } },
+  ];
+  const script = {
+    tip: [steps([{ as: "alice" }, { goto: "/" }, ...tip, paid, { as: "signer" }, tip[1]], { pass: "Tipped." })],
+    give: [
+      steps([{ goto: "/", as: "alice" }, ...tip, paid, ...give], { fresh: true, pass: "Given." }),
+      { browser_evaluate: { function: "() => document.body.innerText + localStorage.getItem('burnerWallet.pk')" } },
+      steps([{ mirror: { topicMessage: {} } }]),
+    ],
+    // Another conversation's tip is neither evidence nor part of the total.
+    shown: [
+      steps([{ goto: "/" }, { see: "Total: 0.0 HBAR" }], { pass: "Shown." }),
+      steps([{ click: "Tip" }, { see: "Sent" }]),
+    ],
+    idle: [steps([{ goto: "/" }, { click: "Give" }, { see: "That did not work" }], { pass: "It says so." })],
+  };
+  const mended = { idle: [steps([{ goto: "/" }, ...tip], { pass: "Tipped." })] };
+  project.evaluator(script, script, mended);
+  const run = await project.cli(["run", "--json"]);
+
+  expect(run.code, run.output).toBe(0);
+  expect(gradesOf(run)).toEqual([
+    { tip: "judged pass", give: "judged pass", idle: "judged fail", shown: "judged pass" },
+    { tip: "replayed pass", give: "replayed pass", idle: "judged pass", shown: "replayed pass" },
+  ]);
+  const { prompt, tools, calls } = project.evaluations()[1];
+  expect(prompt).toMatch(/local EVM.*no mirror node.*\{\{alice\.evmAddress\}\}.*puts it back/s);
+  expect(prompt + JSON.stringify(tools)).not.toContain("mirror_get");
+  const [, given, read, refused] = calls.map(({ text }) => text);
+  const [, bob] = /bob has account \S+ and address (0x\w{40})/.exec(given);
+  expect(read.toLowerCase()).toContain(`you are ${bob}`);
+  expect(read).not.toMatch(/[\da-f]{64}/);
+  expect(refused).toContain("Only Hedera can answer topicMessage");
+
+  const name = readdirSync(join(project.dir, ".harness/proofs")).find((each) => each.startsWith("give"));
+  expect(parse(project.read(`.harness/proofs/${name}`)).steps).toEqual([
+    { goto: "/", as: "alice" },
+    ...tip,
+    paid,
+    { as: "bob" },
+    { see: "You are {{bob.evmAddress}}" },
+    ...give.slice(1),
+    { mirror: { transaction: { type: "ANY" }, as: "bob" } },
+  ]);
+  const validated = await project.cli(["validate", "--json"]);
+  expect([validated.code, Object.values(gradesOf(validated)[0])]).toEqual([0, Array(4).fill("replayed pass")]);
+
+  const exported = join(project.outside, "proofs.spec.mjs");
+  await project.cli(["report", "--playwright", exported]);
+  execFileSync(process.execPath, ["--check", exported]);
+  expect(readFileSync(exported, "utf8").match(/run hedera-harness validate"/g)).toHaveLength(4);
 });

@@ -1,6 +1,7 @@
 import { actorsIn, fillPlaceholders, needsChain } from "../../browser/actors.ts";
 import { checkMirror } from "../../browser/journey.ts";
 import { journeyBeganAt } from "../../proofs/trail.ts";
+import { whyOnlyOnHedera } from "../../recipe/chain-assertions.ts";
 import { SIGNER } from "../../recipe/schema/chain.ts";
 import type { JourneyStep, MirrorStep } from "../../recipe/schema/journey.ts";
 import type { Assertion } from "../../recipe/types.ts";
@@ -32,7 +33,10 @@ export function chainSteps({ session, chain }: Grading, assignment: Assignment, 
     async prepare(steps) {
       if (!chain && needsChain(steps))
         throw new Error("Nothing was done. This run has no test signer, so no actors and no mirror steps.");
-      if (assignment.hasCompany && steps.some((step) => "mirror" in step))
+      const expected = steps.flatMap((step) => ("mirror" in step ? step.mirror : []));
+      const unanswerable = chain?.network === "evm" && expected.map(whyOnlyOnHedera).find(Boolean);
+      if (unanswerable) throw new Error(`Nothing was done. ${unanswerable}`);
+      if (assignment.hasCompany && expected.length > 0)
         throw new Error("Nothing was done. Your assertions need no transaction, and others share these accounts.");
       // One name too many is the evaluator's to correct, and no fault.
       for (const name of actorsIn(steps)) await chain?.actor(name);

@@ -6,6 +6,7 @@ import type { Session } from "../../core/session.ts";
 import type { Step } from "../../core/step.ts";
 import { type Claim, claimsOf } from "../../proofs/claims.ts";
 import { ProofStore, type SavedProof } from "../../proofs/store.ts";
+import { whyOnlyOnHedera } from "../../recipe/chain-assertions.ts";
 
 export interface Evaluation {
   checks(step: Step | undefined): Promise<Check[]>;
@@ -29,6 +30,8 @@ export function createEvaluation(
     const obstacle = ({ proof }: Claim): string | undefined => {
       if (!proof) return "no evaluator is running, and there is no proof";
       if (!recipe.server) return "the recipe has no server to replay proofs on";
+      if (chain?.network === "evm" && proof.steps.some((step) => "mirror" in step && whyOnlyOnHedera(step.mirror)))
+        return "the proof expects what only Hedera can answer (use --network testnet)";
       const remedy = recipe.chain ? "add --chain" : "turn on chainValidation";
       return proof.signer && !chain ? `the proof needs the test signer (${remedy})` : undefined;
     };

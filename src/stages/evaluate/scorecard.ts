@@ -64,10 +64,7 @@ export function createScorecard(grading: Grading, assertions: readonly Assertion
     if (!passed || !transactionFor || !assertion.executableWithTestSigner) return void grades.set(assertion.id, grade);
 
     const ledger = await transactionFor(assertion);
-    const evidence = [
-      ...grade.evidence,
-      `${chain?.network === "evm" ? "local EVM" : "mirror node"}: ${ledger.summary}`,
-    ];
+    const evidence = [...grade.evidence, `chain: ${ledger.summary}`];
     if (ledger.holds) {
       session.emit({ type: "chain.activity", message: `${assertion.id}: ${ledger.summary}`, links: ledger.links });
       return void grades.set(assertion.id, { ...grade, evidence, signedBy: ledger.actor });
