@@ -37,12 +37,12 @@ export interface ChainAccess {
   serverEnv(): Record<string, string>;
   /** Call it on each new browser context. On the local EVM it sends the page's requests there. */
   connect(context: BrowserContext): Promise<void>;
+  /** Only the local EVM has it. The result puts the chain back as it is now, and may be called many times. */
+  snapshot?(): Promise<() => Promise<void>>;
   /** Read-only tools for the evaluator. */
   tools: Tools;
   /** Waits out mirror lag. `since` is in epoch milliseconds. */
   verify(assertion: MirrorAssertion, since: number): Promise<ChainEvidence>;
-  /** Only the local EVM has it. The result puts the chain back as it is now, and may be called many times. */
-  snapshot?(): Promise<() => Promise<void>>;
 }
 
 export interface Chain {
