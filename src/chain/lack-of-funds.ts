@@ -28,18 +28,12 @@ export interface Signs {
   failedAssertions: MirrorAssertion[];
 }
 
-interface Need {
-  tinybars: bigint;
-  /** Ends in the verb that the amount follows. */
-  evidence: string;
-}
-
 /** A fault if the actor was given too little for what the app asked of it. The mirror must have caught up. */
 export async function lackOfFunds(
   connection: Connection,
   funding: Funding,
   [name, activity]: [string, Activity],
-  signs: Signs,
+  { deployOutput = "", refusedPayments, failedAssertions }: Signs,
 ): Promise<Fault | undefined> {
   const { accountId, evmAddress } = activity.actor;
   const records = (await activity.since(0)).flatMap((action) => action.records);
@@ -49,18 +43,31 @@ export async function lackOfFunds(
   // What the app has sent away is its own doing, so it counts as still there.
   const available = spent > fees ? balance + spent - fees : balance;
 
-  const { wanted } = funding.allowanceOf(name);
-  const payments = signs.refusedPayments
-    // More than any default would give is the app's mistake, such as a wrong unit.
-    .filter(({ from, value }) => from === evmAddress && (value <= MOST_DEFAULT || value <= wanted))
-    .map(({ value, gas }) => ({ tinybars: value + gas, evidence: "a relay refused a transaction that needs" }));
-  const need = [...payments, ...estimatedNeeds(funding, name, records, signs)].find(
-    ({ tinybars }) => tinybars > available,
-  );
-  const isDrained = balance * DRAINED_DIVISOR < available + fees && fees >= available;
-  if (!need && !isDrained) return undefined;
+  const explain = (): string | undefined => {
+    const { wanted } = funding.allowanceOf(name);
+    const payment = refusedPayments
+      // More than any default would give is the app's mistake, such as a wrong unit.
+      .filter(({ from, value }) => from === evmAddress && (value <= MOST_DEFAULT || value <= wanted))
+      .find(({ value, gas }) => value + gas > available);
+    if (payment) return `a relay refused a transaction that needs ${hbar(payment.value + payment.gas)}`;
 
-  const why = need ? `${need.evidence} ${hbar(need.tinybars)}` : `fees took ${hbar(fees)}`;
+    if (available < funding.priceOf(DEAREST_TRANSACTION_CENTS)) {
+      const unpaid = records.find(({ result }) => UNPAID_STATUSES.includes(result));
+      if (unpaid) return `a transaction failed with ${unpaid.result}`;
+      if (name === SIGNER && REFUSED_FOR_FUNDS.test(deployOutput)) return "the deploy could not pay for a transaction";
+    }
+
+    // A node turns such a payer away with no record, and the harness does not see what the app's server is told.
+    const tokenPrice = funding.priceOf(TOKEN_CENTS);
+    if (available < tokenPrice && lacksToken(name, failedAssertions, records))
+      return `a new token costs ${hbar(tokenPrice)}`;
+
+    const isDrained = balance * DRAINED_DIVISOR < available + fees && fees >= available;
+    return isDrained ? `fees took ${hbar(fees)}` : undefined;
+  };
+  const why = explain();
+  if (!why) return undefined;
+
   const share = name === SIGNER ? "" : ", of which other actors get a quarter";
   return {
     cause: `On ${connection.mirror.network.name}, ${actorLabel(name, activity.actor)} ran out of funds: ${why}, and ${hbar(balance)} is left.`,
@@ -68,21 +75,11 @@ export async function lackOfFunds(
   };
 }
 
-function estimatedNeeds(funding: Funding, name: string, records: TransactionRecord[], signs: Signs): Need[] {
-  const needs: Need[] = [];
-  const refused = (what: string): void =>
-    void needs.push({ tinybars: funding.priceOf(DEAREST_TRANSACTION_CENTS), evidence: `${what}, one can need` });
-  const unpaid = records.find(({ result }) => UNPAID_STATUSES.includes(result));
-  if (unpaid) refused(`a transaction failed with ${unpaid.result}`);
-  if (name === SIGNER && REFUSED_FOR_FUNDS.test(signs.deployOutput ?? ""))
-    refused("the deploy had a transaction refused");
-
-  // A node turns such a payer away with no record, and the harness does not see what the app's server is told.
-  const wantsToken = signs.failedAssertions.some(
+/** Whether an assertion looked for a new token of this actor's, who has made none. */
+function lacksToken(name: string, failed: MirrorAssertion[], records: TransactionRecord[]): boolean {
+  const wantsToken = failed.some(
     ({ as = SIGNER, tokenCreated, transaction }) =>
       as === name && (tokenCreated || transaction?.type === "TOKENCREATION"),
   );
-  if (wantsToken && !records.some((record) => record.name === "TOKENCREATION" && record.result === "SUCCESS"))
-    needs.push({ tinybars: funding.priceOf(TOKEN_CENTS), evidence: "a new token costs" });
-  return needs;
+  return wantsToken && !records.some((record) => record.name === "TOKENCREATION" && record.result === "SUCCESS");
 }

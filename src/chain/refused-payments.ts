@@ -1,7 +1,7 @@
 import { Transaction } from "ethers/transaction";
 import type { Request } from "playwright-core";
+import { WEIBARS_PER_TINYBAR } from "./units.ts";
 
-const WEIBARS_PER_TINYBAR = 10n ** 10n;
 const PAYING_METHOD = /eth_(sendRawTransaction|estimateGas)/;
 
 /** What a page tried to pay, in tinybars. */

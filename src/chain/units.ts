@@ -1,4 +1,6 @@
 export const HBAR_DECIMALS = 8;
+/** JSON-RPC counts in weibars, 10^18 to the HBAR. */
+export const WEIBARS_PER_TINYBAR = 10n ** 10n;
 
 /** A decimal in its smallest units. Digits beyond `decimals` are dropped. */
 export function toUnits(amount: number | string, decimals: number): bigint {

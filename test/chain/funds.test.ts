@@ -1,6 +1,6 @@
 import { parseEther, parseUnits, Wallet } from "ethers";
-import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
+import { launchChromium } from "../../src/browser/chromium.ts";
 import { HBAR, Refused } from "../rig/hedera/ledger.ts";
 import { startHedera } from "../rig/hedera.ts";
 import { openOn } from "./open-chain.ts";
@@ -23,7 +23,7 @@ async function inAttempt(fundingHbar) {
 test("with too little for fees, a refusal is a fault, and any other failure is still the app's", async () => {
   const { begin, fault, verify, causeOf, failWith } = await inAttempt(5);
   expect(await causeOf("TypeError: deploy is not a function")).toBeUndefined();
-  expect(await causeOf(RELAY_SAYS)).toMatch(/ran out of funds: the deploy.*5 HBAR is left/);
+  expect(await causeOf(RELAY_SAYS)).toMatch(/ran out of funds: the deploy.*, and 5[.\d]* HBAR is left/);
 
   await verify({ tokenCreated: {} });
   expect(await causeOf()).toContain("a new token costs 8.3");
@@ -51,11 +51,10 @@ test("with enough for fees, the app is to blame for a refusal, even once it has 
 test("a payment that a relay refuses a page is a fault, unless it is 10^10 times too much", async () => {
   const { account, connect, causeOf, rpcUrl } = await inAttempt();
   const wallet = new Wallet((await account("alice")).key.privateKey);
-  const browser = await chromium.launch();
+  const browser = await launchChromium(process.env);
   onTestFinished(() => browser.close());
   const context = await browser.newContext();
   await connect(context);
-  await context.route("**", (route) => route.fulfill({ json: { id: 1, error: { code: -32000 } } }));
   const page = await context.newPage();
   await page.goto(rpcUrl);
   const pay = async (value) => {
@@ -76,5 +75,5 @@ test("a payment that a relay refuses a page is a fault, unless it is 10^10 times
 
   expect(await pay(parseEther("1") * 10n ** 10n)).toBeUndefined();
   expect(await pay(parseEther("1"))).toBeUndefined();
-  expect(await pay(parseEther("25"))).toMatch(/alice .* needs 26 HBAR, and 25 HBAR is left/);
+  expect(await pay(parseEther("25"))).toMatch(/alice .* needs 26 HBAR, and 25[.\d]* HBAR is left/);
 });

@@ -6,6 +6,7 @@ import { onTestFinished } from "vitest";
 import { HBAR, Ledger } from "./hedera/ledger.ts";
 import { startMirror } from "./hedera/mirror.ts";
 import { startNode } from "./hedera/node.ts";
+import { startRelay } from "./hedera/relay.ts";
 
 /** A fresh key: `secret` as bare hex, `key` as the ledger holds it, and the `node:crypto` objects. */
 export function newKey(curve = "ECDSA") {
@@ -29,10 +30,11 @@ export async function startHedera({ curve = "ECDSA", balance = 1000n * HBAR } = 
     evmAddress,
   });
   const operator = addAccount({ balance }, newKey(curve));
-  const [node, mirror] = await Promise.all([startNode(ledger), startMirror(ledger)]);
+  const [node, mirror, relay] = await Promise.all([startNode(ledger), startMirror(ledger), startRelay(ledger)]);
   onTestFinished(() => {
     node.close();
     mirror.close();
+    relay.close();
   });
   return {
     ledger,
@@ -43,7 +45,7 @@ export async function startHedera({ curve = "ECDSA", balance = 1000n * HBAR } = 
     env: { HEDERA_OPERATOR_ID: operator.id, HEDERA_OPERATOR_KEY: `0x${operator.secret}`, HARNESS_CHAIN_GRACE_S: "0.1" },
     chainValidation: (more = {}) => ({
       network: "local",
-      local: { node: node.address, mirror: mirror.url },
+      local: { node: node.address, mirror: mirror.url, relay: relay.url },
       operator: { accountIdEnv: "HEDERA_OPERATOR_ID", privateKeyEnv: "HEDERA_OPERATOR_KEY" },
       ...more,
     }),
