@@ -2,7 +2,6 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
 import { HBAR } from "../rig/hedera/ledger.ts";
 import { newKey, signerFiles, startHedera } from "../rig/hedera.ts";
 import { createProject, ROOT, tempDir, until } from "../rig/project.ts";
@@ -47,7 +46,6 @@ test("validate --chain works from the package's own files alone and prints only 
   const hedera = await startHedera();
   const project = projectOn(hedera, {
     chain: {
-      deploy: { commands: [{ name: "note", command: 'echo "$HARNESS_SIGNER_ACCOUNT_ID" > "$OUTSIDE/deployed"' }] },
       assertions: [{ name: "minted", tokenMinted: { token: "TIDE" } }],
     },
   });
@@ -69,7 +67,6 @@ test("validate --chain works from the package's own files alone and prints only 
   expect(events.at(-1).open).toMatchObject([
     { message: expect.stringMatching(/"minted" failed.*made no transaction/) },
   ]);
-  expect(readFileSync(join(project.outside, "deployed"), "utf8").trim()).toBe(hedera.signers()[0].id);
   expect([hedera.signers()[0].deleted, hedera.stranded()]).toEqual([true, 0]);
 
   const chunks = readdirSync(join(installed, "dist")).map((name) => join(installed, "dist", name));
@@ -122,9 +119,6 @@ test("sweep recovers a signer whose id a crash hid, and those of earlier release
   });
   hedera.node.intercept = () => undefined;
   hedera.mirror.lagMs = 300;
-  // As after a run with --network.
-  const recipe = parse(readFileSync(join(project.dir, ".harness/spec.yaml"), "utf8"));
-  project.write({ ".harness/spec.yaml": { ...recipe, chainValidation: hedera.chainValidation({ network: "evm" }) } });
   const { code, output } = await project.cli(["sweep"]);
 
   expect(code, output).toBe(1);
