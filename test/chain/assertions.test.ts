@@ -4,7 +4,7 @@ import { mirrorCheck } from "../../src/chain/mirror-check.ts";
 import { chainValidation, mirrorAssertion } from "../../src/recipe/schema/chain.ts";
 import { FEE, HBAR, Refused } from "../rig/hedera/ledger.ts";
 import { startHedera } from "../rig/hedera.ts";
-import { openOn } from "./open-chain.ts";
+import { openOn, takingLong } from "./open-chain.ts";
 
 async function inAttempt(options) {
   const hedera = await startHedera();
@@ -208,7 +208,7 @@ test("an assertion with `from` is reported as skipped until its step", async () 
 });
 
 test("lag and rate limits are waited out, but a stalled or broken mirror is a fault", async () => {
-  const { mirror, act, passes, verify } = await inAttempt({ env: { HARNESS_CHAIN_TIMEOUT_S: "3" } });
+  const { mirror, act, passes, verify } = await inAttempt();
   const statuses = [429, 503, 429];
   mirror.intercept = () => statuses.shift();
   mirror.lagMs = 500;
@@ -216,10 +216,11 @@ test("lag and rate limits are waited out, but a stalled or broken mirror is a fa
   await passes({ transaction: "TOKENASSOCIATE" });
 
   mirror.lagMs = Number.POSITIVE_INFINITY;
+  mirror.intercept = takingLong();
   await expect(verify({ transaction: "TOKENBURN" })).rejects.toMatchObject({
     fault: { cause: expect.stringContaining("behind") },
   });
-  mirror.intercept = () => 502;
+  mirror.intercept = takingLong(502);
   await expect(verify({ transaction: "TOKENBURN" })).rejects.toMatchObject({
     fault: { cause: expect.stringContaining("HTTP 502") },
   });

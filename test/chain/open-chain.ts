@@ -30,3 +30,12 @@ export async function openOn(hedera, { config, env, stateDir = tempDir() } = {})
     act: (name, effect, fields) => hedera.ledger.transact({ payer: signer, name, ...fields }, effect),
   };
 }
+
+/** For an `intercept`: answers with `status`, and moves this process's clock on so that no time limit is waited out. */
+export function takingLong(status) {
+  onTestFinished(() => vi.useRealTimers());
+  return () => {
+    vi.setSystemTime(Date.now() + 40_000);
+    return status;
+  };
+}

@@ -6,7 +6,7 @@ import { chainValidation } from "../../src/recipe/schema/chain.ts";
 import { HBAR } from "../rig/hedera/ledger.ts";
 import { signerFiles, startHedera } from "../rig/hedera.ts";
 import { tempDir } from "../rig/project.ts";
-import { openOn } from "./open-chain.ts";
+import { openOn, takingLong } from "./open-chain.ts";
 
 const faultSaying = (text) => ({ fault: { cause: expect.stringContaining(text) } });
 
@@ -53,10 +53,8 @@ test("a refused creation leaves no key behind, and one with no answer keeps it",
   await expect(openOn(hedera, { stateDir })).rejects.toMatchObject(faultSaying("INSUFFICIENT_PAYER_BALANCE"));
   expect(signerFiles(stateDir)).toEqual([]);
 
-  hedera.node.intercept = () => "BUSY";
-  await expect(openOn(hedera, { stateDir, env: { HARNESS_CHAIN_TIMEOUT_S: "3" } })).rejects.toMatchObject(
-    faultSaying("BUSY"),
-  );
+  hedera.node.intercept = takingLong("BUSY");
+  await expect(openOn(hedera, { stateDir })).rejects.toMatchObject(faultSaying("BUSY"));
   expect(signerFiles(stateDir)).toHaveLength(1);
 });
 
