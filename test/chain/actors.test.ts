@@ -8,7 +8,9 @@ import { parse } from "yaml";
 import { page } from "../rig/app.ts";
 import { contract, gradesOf, SCRIPTED_EVALUATOR, steps, withEvaluator } from "../rig/evaluation.ts";
 import { dApp, tipFeature } from "../rig/evm.ts";
+import { notices } from "../rig/feature.ts";
 import { startHedera } from "../rig/hedera.ts";
+import { tempDir } from "../rig/project.ts";
 import { handler, smokeProject, validate } from "../stages/smoke/rig.ts";
 
 /** The server pays with the key that the page found, so a payment succeeds only from that key's own account. */
@@ -81,21 +83,36 @@ test("each actor of a journey has a wallet, storage and cookies of their own, an
   expect(skipped).toHaveLength(2);
 });
 
-test("on the local EVM, proofs with several people start from the deploy and replay with other accounts", async () => {
+/** Recorded on Hedera, in the spelling that format 1 had before there were actors. */
+const TOPIC_PROOF = `version: 1
+recipe: tides
+contract: .harness/contract.json
+brief: sha256:5f0c1e7a9b3d2c48
+assertion: { id: posted, statement: A notice is posted., executableWithTestSigner: true }
+signer: true
+steps:
+  - goto: /board
+  - mirror: { topicMessage: { contains: High water } }
+  - mirror: { transaction: { type: any } }
+`;
+
+test("on the local EVM, proofs with several people start from the deploy, and replay in a fresh clone with no secret", async () => {
   const signs = (statement) => ({ statement, executableWithTestSigner: true });
   const assertions = {
     tip: signs("A tip adds to the total."),
     give: signs("The jar can be given away."),
     idle: signs("The jar takes a transaction."),
     shown: "The total is shown.",
+    posted: signs("A notice is posted."),
   };
-  const tip = [{ click: "Tip" }, { see: "Total: 1.0 HBAR" }];
+  // "Sent" and "Recipient" are only in the work's files, which spares the trial on the commit before it.
+  const tip = [{ click: "Tip" }, { see: "Total: 1.0 HBAR" }, { see: "Sent" }];
   const project = withEvaluator(
     await dApp({
       steps: [{ as: "alice" }, ...tip],
-      files: { ".harness/contract.json": contract(assertions) },
+      files: { ".harness/contract.json": contract(assertions), ".harness/proofs/posted.yaml": TOPIC_PROOF },
       recipe: { agent: "claude", contract: ".harness/contract.json", validator: SCRIPTED_EVALUATOR },
-      turns: [{ write: tipFeature() }, { write: { "notes.txt": "A repair." } }],
+      turns: [{ write: tipFeature() }],
       env: { HARNESS_EVAL_PARALLEL: "2", HARNESS_CHAIN_GRACE_S: "1" },
     }),
   );
@@ -113,31 +130,35 @@ test("on the local EVM, proofs with several people start from the deploy and rep
       steps([{ goto: "/", as: "alice" }, ...tip, paid, ...give], { fresh: true, pass: "Given." }),
       { browser_evaluate: { function: "() => document.body.innerText + localStorage.getItem('burnerWallet.pk')" } },
       steps([{ mirror: { topicMessage: {} } }]),
+      steps([..."cdefgh"].map((as) => ({ as }))),
     ],
     // Another conversation's tip is neither evidence nor part of the total.
     shown: [
-      steps([{ goto: "/" }, { see: "Total: 0.0 HBAR" }], { pass: "Shown." }),
+      steps([{ goto: "/" }, { see: "Total: 0.0 HBAR" }, { see: "Recipient" }], { pass: "Shown." }),
       steps([{ click: "Tip" }, { see: "Sent" }]),
     ],
-    idle: [steps([{ goto: "/" }, { click: "Give" }, { see: "That did not work" }], { pass: "It says so." })],
+    idle: [
+      steps([{ goto: "/" }, { click: "Give" }, { see: "That did not work" }], { fresh: true, pass: "It says so." }),
+      steps(tip, { pass: "Tipped." }),
+    ],
   };
-  const mended = { idle: [steps([{ goto: "/" }, ...tip], { pass: "Tipped." })] };
-  project.evaluator(script, script, mended);
+  project.evaluator(script);
   const run = await project.cli(["run", "--json"]);
 
   expect(run.code, run.output).toBe(0);
   expect(gradesOf(run)).toEqual([
-    { tip: "judged pass", give: "judged pass", idle: "judged fail", shown: "judged pass" },
-    { tip: "replayed pass", give: "replayed pass", idle: "judged pass", shown: "replayed pass" },
+    { tip: "judged pass", give: "judged pass", idle: "judged pass", shown: "judged pass" },
   ]);
   const { prompt, tools, calls } = project.evaluations()[1];
   expect(prompt).toMatch(/local EVM.*no mirror node.*\{\{alice\.evmAddress\}\}.*puts it back/s);
   expect(prompt + JSON.stringify(tools)).not.toContain("mirror_get");
-  const [, given, read, refused] = calls.map(({ text }) => text);
+  const [, given, read, refused, crowded, unsigned] = calls.map(({ text }) => text);
   const [, bob] = /bob has account \S+ and address (0x\w{40})/.exec(given);
   expect(read.toLowerCase()).toContain(`you are ${bob}`);
   expect(read).not.toMatch(/[\da-f]{64}/);
   expect(refused).toContain("Only Hedera can answer topicMessage");
+  expect(crowded).toContain("8 actors at most");
+  expect(unsigned).toContain("Recorded as a failure");
 
   const name = readdirSync(join(project.dir, ".harness/proofs")).find((each) => each.startsWith("give"));
   expect(parse(project.read(`.harness/proofs/${name}`)).steps).toEqual([
@@ -149,11 +170,18 @@ test("on the local EVM, proofs with several people start from the deploy and rep
     ...give.slice(1),
     { mirror: { transaction: { type: "ANY" }, as: "bob" } },
   ]);
-  const validated = await project.cli(["validate", "--json"]);
+
+  const clone = join(project.outside, "clone");
+  project.git("clone", "-q", ".", clone);
+  const validated = await project.cli(["validate", "--json"], { cwd: clone, env: { HOME: tempDir() } });
   expect([validated.code, Object.values(gradesOf(validated)[0])]).toEqual([0, Array(4).fill("replayed pass")]);
+  const skipped = { message: expect.stringMatching(/Not checked: posted.* only Hedera can answer/) };
+  for (const each of [run, validated])
+    expect(notices(each, "skipped")).toContainEqual(expect.objectContaining(skipped));
+  expect(project.read(".harness/proofs/posted.yaml")).toBe(TOPIC_PROOF);
 
   const exported = join(project.outside, "proofs.spec.mjs");
   await project.cli(["report", "--playwright", exported]);
   execFileSync(process.execPath, ["--check", exported]);
-  expect(readFileSync(exported, "utf8").match(/run hedera-harness validate"/g)).toHaveLength(4);
+  expect(readFileSync(exported, "utf8").match(/run hedera-harness validate"/g)).toHaveLength(5);
 });

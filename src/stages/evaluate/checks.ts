@@ -27,15 +27,18 @@ export function createEvaluation(
 
   /** Leaves out the proofs that cannot be replayed here, and names what therefore goes unchecked. */
   function checkable(claims: Claim[]): Claim[] {
-    const obstacle = ({ proof }: Claim): string | undefined => {
+    const needsHedera = ({ proof }: Claim): boolean =>
+      chain?.network === "evm" && !!proof?.steps.some((step) => "mirror" in step && whyOnlyOnHedera(step.mirror));
+    const obstacle = (claim: Claim): string | undefined => {
+      const { proof } = claim;
       if (!proof) return "no evaluator is running, and there is no proof";
       if (!recipe.server) return "the recipe has no server to replay proofs on";
-      if (chain?.network === "evm" && proof.steps.some((step) => "mirror" in step && whyOnlyOnHedera(step.mirror)))
-        return "the proof expects what only Hedera can answer (use --network testnet)";
+      if (needsHedera(claim)) return "the proof expects what only Hedera can answer (use --network testnet)";
       const remedy = recipe.chain ? "add --chain" : "turn on chainValidation";
       return proof.signer && !chain ? `the proof needs the test signer (${remedy})` : undefined;
     };
-    const isJudged = (claim: Claim): boolean => claim.own && agent !== undefined;
+    // On the local EVM the evaluator could only fail such an assertion, or replace its proof with a poorer one.
+    const isJudged = (claim: Claim): boolean => claim.own && agent !== undefined && !needsHedera(claim);
     const skipped = claims.filter((claim) => obstacle(claim) && !isJudged(claim));
     for (const reason of new Set(skipped.map(obstacle))) {
       const ids = skipped.filter((claim) => obstacle(claim) === reason).map(({ id }) => id);
