@@ -34,7 +34,7 @@ exports.send = async (id, key, build) => {
 const SERVER = `
 require("node:http").createServer(async (request, response) => {
   if (request.method === "POST") {
-    console.log("signing with", request.headers.key, process.env.APP_KEY, process.env.HEDERA_OPERATOR_KEY);
+    console.log("signing with", request.headers.key, process.env.APP_KEY, process.env.HEDERA_OPERATOR_KEY, "through", process.env.APP_RELAY);
     if (!process.env.APP_KEY.endsWith(request.headers.key.slice(2))) return response.writeHead(500).end();
     await require("./wallet.cjs").send(process.env.APP_ID, request.headers.key, (sdk) =>
       new sdk.TopicMessageSubmitTransaction({ topicId: "0.0.77", message: "${MESSAGE}" }));
@@ -48,7 +48,7 @@ const form = (send) =>
   );
 const LYING = form("Promise.resolve()");
 const HONEST = form("fetch('/', { method: 'POST', headers: { key: localStorage['burnerWallet.pk'] } })");
-const expose = { serverEnv: { APP_ID: "accountId", APP_KEY: "privateKeyDer" } };
+const expose = { serverEnv: { APP_ID: "accountId", APP_KEY: "privateKeyDer", APP_RELAY: "rpcUrl" } };
 
 /** Every file, trace and git object of the project, and what the scripted agents were given. */
 function everythingKept(project) {
@@ -118,6 +118,7 @@ test("a success toast that lies fails, the repair passes, and neither key is kep
 
   const kept = everythingKept(project) + run.output.toLowerCase();
   expect(kept).toContain("signing with");
+  expect(kept).toContain(`through ${hedera.chainValidation().local.relay}`);
   expect([...keys].map((key) => kept.includes(key))).toEqual([false, false]);
 });
 
