@@ -64,7 +64,9 @@ export async function listChecks(
     ...(onlyEvaluates ? [] : [...ofFiles, integrity?.first]),
     ...ofCommands,
     ...ofApp.map((check) =>
-      check && chain ? { ...withChainFaults(chain, check), ...(spends && { waitsForAgent: true }) } : check,
+      check && chain
+        ? { ...withChainFaults(chain, check), ...(spends && { waitsForAgent: true, runAhead: undefined }) }
+        : check,
     ),
     integrity?.last,
   ].filter((check) => check !== undefined);

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Chain } from "../core/chain-access.ts";
 import type { Check } from "../core/check.ts";
+import type { Emit } from "../core/events.ts";
 import { readText, writeArtifact } from "../core/files.ts";
 import { type Outcome, outcomeOf } from "../core/outcome.ts";
 import type { Session } from "../core/session.ts";
@@ -43,13 +44,18 @@ export function deployCheck(session: Session, chain: Chain, label?: string): Che
   const isLocalEvm = chain.access.network === "evm";
   const run: Check["run"] = async (candidate) => {
     await chain.beginDeploy();
+    let output = "";
+    const emit: Emit = (event, options) => {
+      if (event.type === "command.finished") output = event.output;
+      session.emit(event, options);
+    };
     for (const command of commands) {
       const options = { phase: "deploy", env: chain.deployEnv(), label } as const;
-      const outcome = await commandCheck(session, command, options).run(candidate);
+      const outcome = await commandCheck({ ...session, emit }, command, options).run(candidate);
       if (outcome.kind === "findings") return { ...outcome, partial: command !== commands.at(-1) };
       if (outcome.kind === "fault") return outcome;
     }
-    return commands.length > 0 ? judgeReceipts(session, chain) : { kind: "pass" };
+    return commands.length > 0 ? judgeReceipts(session, chain, output) : { kind: "pass" };
   };
   const kind = isLocalEvm
     ? ({ cost: "quick", blocking: true, rewrites: "uncommitted" } as const)
@@ -58,11 +64,12 @@ export function deployCheck(session: Session, chain: Chain, label?: string): Che
 }
 
 /** Deploy tools exit with 0 after a revert, and after deciding that there is nothing to do. */
-async function judgeReceipts({ recipe, runStateDir, emit }: Session, chain: Chain): Promise<Outcome> {
+async function judgeReceipts({ recipe, runStateDir, emit }: Session, chain: Chain, output: string): Promise<Outcome> {
   const sent = await chain.transactions();
   const failed = sent.filter(({ failure }) => failure);
   const { network } = chain.access;
-  const finding = (message: string, details: string): Outcome => {
+  const finding = (message: string, evidence: string): Outcome => {
+    const details = output ? `${evidence}\n\nIts last output:\n${output}` : evidence;
     const id = `chain-deploy:${recipe.chain?.deploy.commands.at(-1)?.name}`;
     return outcomeOf([{ id, category: "chain", message: `The deploy exited with 0, but ${message}`, details }]);
   };

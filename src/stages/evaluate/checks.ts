@@ -7,6 +7,7 @@ import type { Step } from "../../core/step.ts";
 import { type Claim, claimsOf } from "../../proofs/claims.ts";
 import { ProofStore, type SavedProof } from "../../proofs/store.ts";
 import { whyOnlyOnHedera } from "../../recipe/chain-assertions.ts";
+import { noticeOnce } from "../assert/notice.ts";
 
 export interface Evaluation {
   checks(step: Step | undefined): Promise<Check[]>;
@@ -18,11 +19,7 @@ export function createEvaluation(
   { app, agent, chain, proofs }: { app: AppHost; agent?: Agent; chain?: ChainAccess; proofs: SavedProof[] },
 ): Evaluation {
   const { recipe } = session;
-  const said = new Set<string>();
-  const sayOnce = (message: string): void => {
-    if (!said.has(message)) session.emit({ type: "notice", kind: "skipped", message });
-    said.add(message);
-  };
+  const sayOnce = (message: string): void => noticeOnce(session, "skipped", message);
   const store = new ProofStore(session, proofs);
 
   /** Leaves out the proofs that cannot be replayed here, and names what therefore goes unchecked. */
@@ -57,16 +54,24 @@ export function createEvaluation(
         store.retire(proof);
       }
       if (checkable(all).length === 0) return [];
-      const run: Check["run"] = async (candidate) => {
-        const { evaluate } = await import("./evaluate.ts");
-        // The checks of an attempt can start over, by when there may be new proofs.
-        const claims = checkable(claimsOf(recipe, step, store.all()).claims);
-        return evaluate(
-          { session, candidate, host: app, agent, chain, store, notes: step?.contract?.notes ?? {} },
-          claims,
-        );
+      const setting = {
+        session,
+        host: app,
+        agent,
+        chain,
+        store,
+        notes: step?.contract?.notes ?? {},
+        replayed: new Map(),
       };
-      return [{ id: "semantic", stage: "evaluate", cost: "slow", waitsForAgent: agent !== undefined, run }];
+      // The checks of an attempt can start over, by when there may be new proofs.
+      const claims = (): Claim[] => checkable(claimsOf(recipe, step, store.all()).claims);
+      const run: Check["run"] = async (candidate) =>
+        (await import("./evaluate.ts")).evaluate({ ...setting, candidate }, claims());
+      const runAhead: Check["runAhead"] = async (candidate) =>
+        (await import("./evaluate.ts")).replayAhead({ ...setting, candidate }, claims());
+      return [
+        { id: "semantic", stage: "evaluate", cost: "slow", run, ...(agent && { waitsForAgent: true, runAhead }) },
+      ];
     },
   };
 }

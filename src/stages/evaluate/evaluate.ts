@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Agent } from "../../agents/types.ts";
 import type { RunningApp } from "../../browser/app.ts";
 import { describeStep } from "../../browser/journey.ts";
-import type { Outcome } from "../../core/outcome.ts";
+import type { Finding, Outcome } from "../../core/outcome.ts";
 import { count, distinctSlug } from "../../core/text.ts";
 import type { Claim } from "../../proofs/claims.ts";
 import type { Proof } from "../../proofs/format.ts";
@@ -16,7 +16,12 @@ import { Gradebook } from "./gradebook.ts";
 import { type Judgement, judge } from "./judge.ts";
 import type { Grade, Grading } from "./types.ts";
 
-type Setting = Omit<Grading, "app" | "agent"> & { agent?: Agent; store: ProofStore };
+type Setting = Omit<Grading, "app" | "agent"> & {
+  agent?: Agent;
+  store: ProofStore;
+  /** The results of `replayAhead`, by the assertion's id. Each is used once. */
+  replayed: Map<string, Grade>;
+};
 /** The failed replays that the evaluator is to look into. */
 type Broken = Map<Claim, Grade>;
 /** An assertion that the evaluator graded, with its proof or the reason why a pass has none. */
@@ -46,16 +51,36 @@ export async function evaluate(setting: Setting, claims: readonly Claim[]): Prom
   return book.outcome();
 }
 
+/** Replays the proofs while the evaluator must still wait for the agent, and gives those that fail. */
+export async function replayAhead(setting: Setting, claims: readonly Claim[]): Promise<Finding[]> {
+  const replayable = claims.filter((claim) => isReplayed(claim, setting.agent));
+  const app = replayable.length > 0 ? await setting.host.open() : undefined;
+  if (!app || "result" in app) return [];
+  const findings: Finding[] = [];
+  for (const { id, proof } of replayable) {
+    if (!proof || !app.alive()) break;
+    const grade = await replayProof(setting, app, id, proof);
+    if (app.alive()) setting.replayed.set(id, grade);
+    const message = `${grade.summary}. If the brief calls for that change, keep it: a reviewer will judge the claim.`;
+    if (!grade.passed)
+      findings.push({ id, category: "semantic", message, assertion: id, screenshot: grade.screenshot });
+  }
+  await setting.candidate.restoreFiles();
+  return findings;
+}
+
+/** A weak proof cannot speak for the work at hand. */
+const isReplayed = ({ proof, isNew, own }: Claim, agent: Agent | undefined): boolean =>
+  !!proof && !(agent && (isNew || (own && proof.weak)));
+
 async function replayProofs(setting: Setting, app: RunningApp, book: Gradebook): Promise<Broken> {
   const { session, agent, candidate } = setting;
   const broken: Broken = new Map();
-  // A weak proof cannot speak for the work at hand.
-  const replayable = book
-    .ungraded()
-    .filter(({ proof, isNew, own }) => proof && !(agent && (isNew || (own && proof.weak))));
+  const replayable = book.ungraded().filter((claim) => isReplayed(claim, agent));
   for (const claim of replayable) {
     if (!claim.proof || !app.alive()) break;
-    const grade = await replayProof(setting, app, claim.id, claim.proof);
+    const grade = setting.replayed.get(claim.id) ?? (await replayProof(setting, app, claim.id, claim.proof));
+    setting.replayed.delete(claim.id);
     if (grade.passed || !agent) book.enter(claim, grade, { by: "replayed", weak: claim.proof.weak });
     else {
       broken.set(claim, grade);
