@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { freePort, page, webApp } from "../rig/app.ts";
+import { go, gradedProject, gradesOf, report, see } from "../rig/evaluation.ts";
 import { BAD, featureProject, GOOD, notices, ofType, openIds } from "../rig/feature.ts";
+import { startHedera } from "../rig/hedera.ts";
 import { createProject } from "../rig/project.ts";
 import { REAL_AGENTS, realAgent } from "../rig/real-agents.ts";
 
@@ -163,4 +165,49 @@ test.each(REAL_AGENTS)("the real %s CLI mends what the check tool finds, within 
   const result = await project.cli(["run", "--json", "--max-attempts", "1"]);
   expect(agent.requests("generator").at(-1).text).toMatch(/FAILED.*the tide is not high.*PASSED: every check/);
   expect([result.code, builds(project), carriedOn(result)]).toEqual([0, 2, true]);
+});
+
+test("check replays the proofs once and calls no evaluator, which gets the same server when the agent stops", async () => {
+  const home = (text) => ({ "pages/index.html": page(`<p>${text}</p>`) });
+  const project = await gradedProject({
+    assertions: { C1: "The tide is shown." },
+    turns: [
+      { write: home("High water") },
+      {
+        write: home("Nothing here"),
+        sh: [
+          saving("broken", "hedera-harness check"),
+          "echo 'High water, and the moon as well' > pages/index.html",
+          saving("mended", "hedera-harness check"),
+          'cp "$OUTSIDE/evaluations.jsonl" "$OUTSIDE/evaluated"',
+        ].join("\n"),
+      },
+    ],
+    smoke: { defaults: { timeoutMs: 1000 } },
+  });
+  const shown = (text) => [go("/"), see(text), report()];
+  project.evaluator({ C1: shown("High water"), revision: shown("the moon") });
+  expect((await project.cli(["run"])).code).toBe(0);
+  await project.cli(["revise", "Mention the moon"]);
+  const result = await project.cli(["run", "--json"]);
+
+  expect(outside(project, "broken")).toMatch(/^FAILED[\s\S]*no longer replays[\s\S]*The tide is shown/);
+  expect(outside(project, "mended")).toMatch(/^PASSED.*A reviewer will judge/);
+  expect(outside(project, "evaluated").trim().split("\n")).toHaveLength(1);
+  expect(gradesOf(result)).toEqual([{ C1: "replayed pass", "revision-1": "judged pass" }]);
+  expect([carriedOn(result), ofType(result, "server.ready").length]).toEqual([true, 1]);
+});
+
+test("on Hedera check spends nothing, and still opens the pages", async () => {
+  const hedera = await startHedera();
+  const app = await webApp({
+    smoke: { forbidden: { visibleText: ["Has a wallet", "Coming soon"] } },
+    recipe: { chainValidation: hedera.chainValidation() },
+  });
+  const wallet = "<script>document.write(localStorage['burnerWallet.pk'] ? 'Has a wallet' : 'Coming soon')</script>";
+  const turns = [{ write: { "pages/index.html": page(wallet) }, sh: saving("said", "hedera-harness check") }];
+  const project = createProject({ ...app, env: hedera.env, turns });
+  const result = await project.cli(["run", "--json", "--max-attempts", "1"]);
+  expect(outside(project, "said")).toContain('forbidden text "Coming soon"');
+  expect(openIds(result)).toEqual(["playwright:route:home:forbidden:has-a-wallet"]);
 });
