@@ -18,7 +18,8 @@ const CREDENTIALS = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_(OAUTH_TOKEN|U
 
 /** The servers in the format of Claude Code's `--mcp-config`. */
 export function writeMcpConfig(session: Session, { label, mcp = {} }: Turn): Promise<string> {
-  const servers = Object.entries(mcp).map(([name, url]) => [name, { type: "http", url }]);
+  // Without a timeout of its own, a call is given up after a minute with no answer.
+  const servers = Object.entries(mcp).map(([name, url]) => [name, { type: "http", url, timeout: 600_000 }]);
   return writePrivate(session, `${label}.mcp.json`, { mcpServers: Object.fromEntries(servers) });
 }
 
