@@ -6,6 +6,7 @@ import { code, fenced, folded, listing, nested, row, section, text } from "./mar
 import { attentionOf } from "./review.ts";
 import {
   attemptCount,
+  checkOfCommand,
   commitOf,
   finishedAttempts,
   headline,
@@ -94,15 +95,16 @@ function verified(run: RunSummary): (string | undefined)[] {
   );
   const { commands = [], checks = [] } = run.attempts.findLast((attempt) => attempt.checks.length > 0) ?? {};
   // A command may exit with 0 and still lack the output that it owes.
-  const ran = commands.map(({ phase, name, command, exitCode }) => {
-    const check = checks.find((each) => each.check === `${phase === "deploy" ? "chain-deploy" : "command"}:${name}`);
+  const ran = commands.map((event) => {
+    const { name, command, exitCode } = event;
+    const check = checks.findLast((each) => each.check === checkOfCommand(event));
     return row([mark(check ? check.result === "pass" : exitCode === 0), text(name), code(command)]);
   });
   const routes = latestRoutes(run).map(({ path, passed, status }) =>
     row([mark(passed), text(path), `Opened in a browser: ${status ? `status ${status}` : "no answer"}`]),
   );
   const others = checks
-    .filter(({ check, result }) => result === "pass" && !/^(command|chain-deploy):/.test(check))
+    .filter(({ check, result }) => result === "pass" && !/^(command:|deploy$)/.test(check))
     .map(({ check }) => code(check));
   return [
     listing(assertions, ["", "Assertion", "How", "Result"]),

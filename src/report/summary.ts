@@ -129,3 +129,8 @@ export function latestRoutes(run: RunSummary): (EventOf<"route.checked"> & { att
   const attempt = run.attempts.findLast(({ routes }) => routes.length > 0);
   return attempt?.routes.map((route) => ({ ...route, attempt })) ?? [];
 }
+
+/** The id of the check that ran a command. All deploy commands are one check. */
+export function checkOfCommand({ phase, name }: EventOf<"command.finished">): string {
+  return phase === "deploy" ? "deploy" : `command:${name}`;
+}

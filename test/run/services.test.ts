@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { page, webApp } from "../rig/app.ts";
 import { GOOD, ofType } from "../rig/feature.ts";
-import { createProject, isAlive } from "../rig/project.ts";
+import { createProject, isAlive, until } from "../rig/project.ts";
 import { otherServer } from "../stages/smoke/rig.ts";
 
 /** Counts its requests, and answers 503 for a moment after it has opened its port. */
@@ -63,6 +63,18 @@ test("a service that the work breaks is a finding, and a port that a stranger ho
   const { port, requests } = await otherServer();
   const held = await createProject({ files, recipe: { services: [{ ...api, port }] } }).cli(["validate"]);
   expect([held.code, held.output, requests]).toEqual([3, expect.stringContaining(`Port ${port} is held`), []]);
+});
+
+test("open starts the services, with no command to start them first, and leaves none behind", async () => {
+  const app = await webApp({ files: { "mock.cjs": MOCK }, recipe: { services: [api] } });
+  const project = createProject(app);
+  const { child, seen, done } = project.start(["open", "HEAD"]);
+  await until(() => seen.output.includes("Ctrl-C"), "the app");
+  const pid = readFileSync(join(project.outside, "pids"), "utf8");
+  expect(await (await fetch(seen.output.match(/http:\S+/)[0])).text()).toContain("Welcome");
+  expect(isAlive(pid)).toBe(true);
+  child.kill("SIGINT");
+  expect([(await done).code, isAlive(pid)]).toEqual([0, false]);
 });
 
 test("an address of no service is refused where it is written", async () => {

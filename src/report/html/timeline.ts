@@ -1,5 +1,5 @@
 import type { EventOf } from "../../core/events.ts";
-import { type Attempt, msBetween, type RunSummary, type StageRun } from "../summary.ts";
+import { type Attempt, checkOfCommand, msBetween, type RunSummary, type StageRun } from "../summary.ts";
 import { ATTEMPT_KINDS, attemptTitle, formatDuration, movement, shortSha } from "../wording.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import { artifact, mark, meta, output, passMark, type Section, type Tone, tag, toneOf } from "./parts.ts";
@@ -93,9 +93,8 @@ function attemptRow(run: RunSummary, attempt: Attempt, longest: number): Markup 
   const passed = end?.passed ?? (result === "passed" || result === "failed" ? result === "passed" : undefined);
   const outcome = end && number > 0 ? movement(end) : (result ?? "no verdict");
   const checks = attempt.checks.map((check) => {
-    const command = attempt.commands.find(({ name, phase }) => {
-      return check.check === `${phase === "deploy" ? "chain-deploy" : "command"}:${name}`;
-    });
+    const commands = attempt.commands.filter((command) => checkOfCommand(command) === check.check);
+    const command = check.check === "deploy" ? commands.at(-1) : commands[0];
     const note = check.result === "skipped" ? `skipped: ${check.reason ?? ""}` : formatDuration(check.durationMs);
     return html`<li>${mark(RESULT_TONES[check.result], check.result)}<div><b>${check.check}</b> <small>${note}</small>
       ${check.findings.slice(0, 20).map(({ message }) => html`<p>${message}</p>`)}
