@@ -70,7 +70,7 @@ test("open starts the services, with no command to start them first, and leaves 
   const project = createProject(app);
   const { child, seen, done } = project.start(["open", "HEAD"]);
   await until(() => seen.output.includes("Ctrl-C"), "the app");
-  const pid = readFileSync(join(project.outside, "pids"), "utf8");
+  const pid = readFileSync(join(project.outside, "pids"), "utf8").trim();
   expect(await (await fetch(seen.output.match(/http:\S+/)[0])).text()).toContain("Welcome");
   expect(isAlive(pid)).toBe(true);
   child.kill("SIGINT");
