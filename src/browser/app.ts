@@ -14,6 +14,8 @@ export interface Wallet {
 }
 
 export interface RunningApp extends Omit<RunningServer, "stop"> {
+  /** The one that its server and pages use. */
+  chain?: ChainAccess;
   /** A fresh profile whose base URL is the app's. */
   newContext(wallet?: Wallet): Promise<BrowserContext>;
 }
@@ -25,6 +27,8 @@ export interface AppHost {
   serve(): Promise<RunningServer | BootFailure>;
   /** The next `open` starts it again. */
   stopServer(): Promise<void>;
+  /** Likewise, if it has exited while no check was using it. */
+  forgetDeadServer(): Promise<void>;
 }
 
 /** `onSparePort` leaves the app's usual port to the agent, which may be running a server of its own. */
@@ -62,6 +66,7 @@ export function createAppHost(
     };
     return {
       ...running,
+      chain,
       owns: async (address) => isService(new URL(address)) || running.owns(address),
       newContext: ({ signer = true, actor = signer ? chain?.signer : undefined } = {}) =>
         chromium
@@ -89,7 +94,12 @@ export function createAppHost(
     if (running && "stop" in running) await running.stop();
   }
 
-  return { open, serve, stopServer };
+  async function forgetDeadServer(): Promise<void> {
+    const running = await server?.catch(() => undefined);
+    if (!(running && "alive" in running && running.alive())) await stopServer();
+  }
+
+  return { open, serve, stopServer, forgetDeadServer };
 }
 
 /** Lends a page in a fresh context. Whatever goes wrong with it once the browser is gone is the browser's fault. */

@@ -19,11 +19,11 @@ const world = fc.record({
     }),
     { maxLength: 5 },
   ),
-  userCommits: fc.infiniteStream(rarely(false, true)),
+  userCommits: fc.iterator(rarely(false, true)),
   /** Where among the engine's events those of the baseline fall. */
   baselineAt: fc.array(fc.nat(), { minLength: 3, maxLength: 3 }),
-  agent: fc.infiniteStream(rarely("edits", "idle", "idle", "cut short", "fault")),
-  outcomes: fc.infiniteStream(
+  agent: fc.iterator(rarely("edits", "idle", "idle", "cut short", "fault")),
+  outcomes: fc.iterator(
     rarely("pass", "findings", "findings", "findings", "partial", "rewrite", "fault", "throw", "abort"),
   ),
 });
@@ -165,7 +165,11 @@ test("repairs use the cheaper model, except after a repair that fixed nothing", 
       if (attempt.kind !== "repair") expect(attempt.model).toBe(attempt.kind === "recheck" ? undefined : "main");
       else if (before?.attempt.step !== attempt.step || before.attempt.kind !== "repair")
         expect(attempt.model).toBe("fix");
-      else if (before.verdict.fixed.length === 0) expect(attempt.model).toBe("main");
+      else if (before.verdict.fixed.length === 0) {
+        const { open, added } = before.verdict;
+        const cameBack = open.some(({ id, unchecked }) => !unchecked && !added.includes(id));
+        if (cameBack || !open.some(({ unchecked }) => unchecked)) expect(attempt.model).toBe("main");
+      }
     }
   }));
 

@@ -1,7 +1,16 @@
 import { join } from "node:path";
 import { readText } from "../../core/files.ts";
 import type { Session } from "../../core/session.ts";
-import { booleanAt, type Driver, flag, hookCommand, PRESET_TIMEOUT_MS, type Turn, writePrivate } from "./driver.ts";
+import {
+  booleanAt,
+  type Driver,
+  flag,
+  hookCommand,
+  LONG_TOOL_CALL_MS,
+  PRESET_TIMEOUT_MS,
+  type Turn,
+  writePrivate,
+} from "./driver.ts";
 
 const GENERATOR_TOOLS = ["Bash", "PowerShell", "Read", "Edit", "Write", "Skill", "WebFetch", "WebSearch"];
 const DRAFTER_TOOLS = ["Read", "Glob", "Grep"];
@@ -9,7 +18,8 @@ const CREDENTIALS = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN)|CLAUDE_CODE_(OAUTH_TOKEN|U
 
 /** The servers in the format of Claude Code's `--mcp-config`. */
 export function writeMcpConfig(session: Session, { label, mcp = {} }: Turn): Promise<string> {
-  const servers = Object.entries(mcp).map(([name, url]) => [name, { type: "http", url }]);
+  // Without a timeout of its own, a call is given up after a minute with no answer.
+  const servers = Object.entries(mcp).map(([name, url]) => [name, { type: "http", url, timeout: 600_000 }]);
   return writePrivate(session, `${label}.mcp.json`, { mcpServers: Object.fromEntries(servers) });
 }
 
@@ -53,6 +63,7 @@ export function claudeDriver(session: Session): Driver {
     can: { resume: true, hook: true, parallel: true },
     takesSystem: true,
     timeoutMs: PRESET_TIMEOUT_MS,
+    toolCallMs: LONG_TOOL_CALL_MS,
     install: "npm install -g @anthropic-ai/claude-code",
     login: "claude auth login",
     async launch(turn) {
