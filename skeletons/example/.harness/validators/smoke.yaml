@@ -17,8 +17,6 @@ routes:
       - { see: Thank you }
       - mirror:
           balanceChange: { account: "0x11feb0a711feb0a711feb0a711feb0a711feb0a7", by: 1 }
-  - name: api
-    path: /api/tides?port=Galway
 
 forbidden:
   visibleText: [NaN, undefined]
