@@ -47,7 +47,7 @@ export function createProgram(): Command {
   command("init [dir]", "set up .harness/ in a project, or clone scaffold-hbar into an empty folder")
     .option("--repo <url>", "clone this repository")
     .option("--ref <branch>", "clone this branch")
-    .option("--template <name>", "clone the branch templates/<name>")
+    .option("--template <name>", "clone this scaffold-hbar template, such as blank")
     .option("--skip-install", "do not install a clone's dependencies")
     .option("--skills <a,b>", "fetch these skills now and list them in the recipe")
     .addOption(

@@ -26,6 +26,8 @@ export interface Deploy {
   command: string;
   /** The variables that must hold the signer's key. */
   keyVariables: string[];
+  /** The folder of its records for every network, if the app's list of contracts is made anew from them. */
+  records?: string;
 }
 
 export interface ContractChecks {

@@ -149,6 +149,7 @@ async function deployOf(project: HardhatProject): Promise<Deploy | Gap> {
   return {
     command: [...variables, hardhat, deploy.task, "--network", network].join(" "),
     keyVariables: addsPrefix ? [] : [keyVariable],
+    records: deploy.task.startsWith("deploy") ? posix.join(project.folder, "deployments") : undefined,
   };
 }
 

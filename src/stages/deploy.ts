@@ -60,7 +60,7 @@ export function deployCheck(session: Session, chain: Chain, label?: string): Che
   const kind = isLocalEvm
     ? ({ cost: "quick", blocking: true, rewrites: "uncommitted" } as const)
     : ({ cost: "slow", rewrites: "keep-once", waitsForAgent: true } as const);
-  return withChainFaults(chain, { id: DEPLOY, stage: "assert", ...kind, run });
+  return withChainFaults(chain, { id: commands.length > 0 ? DEPLOY : "local-evm", stage: "assert", ...kind, run });
 }
 
 /** Deploy tools exit with 0 after a revert, and after deciding that there is nothing to do. */

@@ -3,12 +3,11 @@ import { Transaction } from "ethers/transaction";
 import { toQuantity } from "ethers/utils";
 import pLimit from "p-limit";
 import type { Fault } from "../../core/errors.ts";
-import { hbar } from "../units.ts";
+import { hbar, WEIBARS_PER_TINYBAR } from "../units.ts";
 import { type Anvil, CHAIN_ID, MOST_GAS, RpcError } from "./anvil.ts";
 import type { CallFrame, Mined, Receipt } from "./records.ts";
 import type { SystemContracts } from "./system-contracts.ts";
 
-const WEIBARS_PER_TINYBAR = 10n ** 10n;
 /** In tinybars. Hedera's follows the exchange rate; this is at the low end, so that no workable price is refused. */
 const GAS_PRICE = 40n;
 const BLOCK_TIME_MS = 2000;

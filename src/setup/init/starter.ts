@@ -45,9 +45,11 @@ async function recipeText(survey: Survey, commandsPath: string, skills: string[]
     validators.comment = ` playwright: ${SMOKE_FILE}`;
   }
   if (contracts.deploy) {
-    const { command, keyVariables } = contracts.deploy;
+    const { command, keyVariables, records } = contracts.deploy;
     if (keyVariables.length > 0)
       recipe.setIn(["chainValidation", "expose"], recipe.createNode({ envVars: keyVariables }));
+    // Git often ignores them, and a deploy without them would drop the other networks' addresses.
+    if (records) recipe.set("workspace", recipe.createNode({ include: [`/${records}`] }));
     const deploy = { after: contracts.compile.at(-1)?.name, commands: [{ name: "contracts", command }] };
     recipe.setIn(["chainValidation", "deploy"], recipe.createNode(deploy));
   } else recipe.delete("chainValidation");

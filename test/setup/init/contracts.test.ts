@@ -62,7 +62,12 @@ async function init(files) {
   const { recipe, warnings } = await loadRecipe({ workspace: project.dir });
   expect(warnings).toEqual([]);
   const notes = stdout.match(/(?<=^Note: ).*/gm) ?? [];
-  return { checks: recipe.commands.slice(1).map(({ command }) => command), chain: recipe.chain, notes };
+  return {
+    checks: recipe.commands.slice(1).map(({ command }) => command),
+    chain: recipe.chain,
+    notes,
+    ...recipe.workspace,
+  };
 }
 
 test.each([
@@ -73,6 +78,7 @@ test.each([
     deploy: /^yarn workspace @sh\/hardhat hardhat deploy --reset --network hederaTestnet$/,
     after: "compile-foundry",
     key: "DEPLOYER_KEY",
+    include: ["/packages/hardhat/deployments"],
     notes: [expect.stringContaining("No deploy for Foundry in packages/foundry")],
   },
   {
@@ -93,8 +99,10 @@ test.each([
     key: "PRIVATE_KEY",
     notes: [],
   },
-])("$kind is compiled, tested and deployed to the local EVM", async ({ files, checks, deploy, after, key, notes }) => {
+])("$kind is compiled, tested and deployed to the local EVM", async (example) => {
+  const { files, checks, deploy, after, key, notes, include = [] } = example;
   expect(await init(files)).toMatchObject({
+    include,
     checks,
     notes,
     chain: {
