@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { FaultError } from "../core/errors.ts";
+import { launch } from "./launcher.ts";
 
 export interface GitOptions {
   cwd: string;
@@ -32,14 +33,19 @@ const OUTPUT_FLAGS = [
 
 /** Runs git with no hooks, no prompts and literal pathspecs. A failure is a value. */
 export function tryGit(args: string[], options: GitOptions): Promise<GitResult> {
-  const { cwd, signal, timeoutMs: timeout } = options;
+  const { cwd, input, signal, timeoutMs: timeout } = options;
   const env = { ...(options.env ?? process.env), GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
   const settings = (options.config ?? []).flatMap((setting) => ["-c", setting]);
+  const all = [...SAFE_FLAGS, ...OUTPUT_FLAGS, ...settings, "--literal-pathspecs", ...args];
+  const hasShortInput = input === undefined || (typeof input === "string" && input.length < 16_384);
+  if (process.platform === "linux" && hasShortInput && !signal && !timeout && !all.join("").includes("\0")) {
+    return launch({ file: "git", args: all, cwd, env, input });
+  }
   return new Promise((resolve) => {
     // Not execa: a run makes a hundred of these calls, and its streams cost more than most of them.
     const child = execFile(
       "git",
-      [...SAFE_FLAGS, ...OUTPUT_FLAGS, ...settings, "--literal-pathspecs", ...args],
+      all,
       { cwd, env, signal, timeout, encoding: "buffer", maxBuffer: 2 ** 30, windowsHide: true },
       (error, stdout, stderr) => {
         const ending = error?.killed ? "timed out or was stopped" : error?.message;
@@ -47,7 +53,7 @@ export function tryGit(args: string[], options: GitOptions): Promise<GitResult> 
       },
     );
     // Git may exit without reading its input, and its exit code says so.
-    child.stdin?.on("error", () => {}).end(options.input);
+    child.stdin?.on("error", () => {}).end(input);
   });
 }
 

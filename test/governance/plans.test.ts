@@ -2,7 +2,7 @@ import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { pause, runUntil } from "../rig/pause.ts";
-import { LESS_RECORDS, until, writeFiles } from "../rig/project.ts";
+import { KILL_HARNESS, LESS_RECORDS, until, writeFiles } from "../rig/project.ts";
 import { governed, PLAN, review, run, SUMMARY, subjects, task } from "./rig.ts";
 
 const needs = (names, body) => `---\ndepends_on: [${names}]\n---\n${body}`;
@@ -160,7 +160,7 @@ test.each([
 test("a kill while the summary is being committed loses nothing", async () => {
   const project = governed({}, { turns: [{ write: { "a.md": "a" } }] });
   const git = `#!/bin/sh
-    case "$*" in *"update-ref -m"*) [ -e ${SUMMARY} ] && kill -9 $PPID && exit 1;; esac
+    case "$*" in *"update-ref -m"*) [ -e ${SUMMARY} ] && ${KILL_HARNESS} && exit 1;; esac
     PATH="${process.env.PATH}" exec git "$@"`;
   writeFiles(project.outside, { "bin/git": git });
   chmodSync(join(project.outside, "bin/git"), 0o755);

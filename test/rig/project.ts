@@ -20,6 +20,10 @@ export const CLI = join(ROOT, "dist/cli.js");
 /** A pathspec for listings of what a run changed, without the record that every pass adds. */
 export const LESS_RECORDS = ":(top,exclude,glob)**/.harness/delivered/*";
 
+/** For a script that stands in for git. On Linux the harness starts git through a shell of its own. */
+export const KILL_HARNESS =
+  'kill -9 $(if grep -qs "^/bin/sh" /proc/$PPID/cmdline; then cut -d" " -f4 /proc/$PPID/stat; else echo $PPID; fi)';
+
 /** Playwright keeps its browser under the real HOME, which the CLI under test does not get. */
 const CACHE = { darwin: "Library/Caches", win32: "AppData/Local" }[process.platform] ?? ".cache";
 const { PLAYWRIGHT_BROWSERS_PATH = join(homedir(), CACHE, "ms-playwright") } = process.env;

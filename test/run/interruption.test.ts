@@ -2,7 +2,7 @@ import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync } from "no
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bad, featureProject, GOOD, notices, openIds, subjects } from "../rig/feature.ts";
-import { isAlive, LESS_RECORDS, until } from "../rig/project.ts";
+import { isAlive, KILL_HARNESS, LESS_RECORDS, until } from "../rig/project.ts";
 
 async function interruptWhenHanging(project, signal) {
   const run = project.start(["run"]);
@@ -78,7 +78,7 @@ test.each([
 ])("a kill during a checkpoint, %s, leaves one commit, its findings and no lock", async (_, call) => {
   const project = featureProject({ turns: [bad(1), GOOD] });
   const git = `#!/bin/sh
-    case "$*" in *"${call}"*) kill -9 $PPID; exit 1;; esac
+    case "$*" in *"${call}"*) ${KILL_HARNESS}; exit 1;; esac
     PATH="${process.env.PATH}" exec git "$@"`;
   project.write({ "../bin/git": git });
   chmodSync(join(project.outside, "bin/git"), 0o755);
