@@ -61,6 +61,9 @@ export interface CommitText {
   date?: string;
 }
 
+/** Options that select the same commits whatever the refs or the time. */
+const FIXED_FILTER = /^--(first-parent$|max-count=|grep=)/;
+
 /** The commits that `git log` selects with these arguments and repository paths, newest first. */
 export async function readLog(repo: Repo, selection: string[], paths: string[] = []): Promise<Commit[]> {
   const options = [
@@ -70,7 +73,16 @@ export async function readLog(repo: Repo, selection: string[], paths: string[] =
     "--no-follow",
     "--format=%H%n%T%n%P%n%ce%n%an%n%cI%n%B",
   ];
-  const log = await repo.git(["log", ...options, ...selection, "--", ...paths]);
+  const revisions = selection
+    .filter((word) => !FIXED_FILTER.test(word))
+    .flatMap((range) => range.replace(/^\^/, "").split(".."));
+  const log = await repo.gitAbout(revisions.length > 0 ? revisions : ["HEAD"], [
+    "log",
+    ...options,
+    ...selection,
+    "--",
+    ...paths,
+  ]);
   return log
     .split("\0")
     .filter(Boolean)

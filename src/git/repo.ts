@@ -7,6 +7,7 @@ import { relativePath } from "../core/files.ts";
 import type { Environment } from "../core/session.ts";
 import { sha256 } from "../core/text.ts";
 import { type GitOptions, type GitResult, git, tryGit } from "../process/git.ts";
+import { answerCache } from "./answer-cache.ts";
 
 export interface GitCall extends Partial<Pick<GitOptions, "cwd" | "input" | "config" | "timeoutMs">> {
   env?: Record<string, string>;
@@ -26,6 +27,8 @@ export interface Repo {
   open(folder: string): Promise<Repo | undefined>;
   git(args: string[], call?: GitCall): Promise<string>;
   tryGit(args: string[], call?: GitCall): Promise<GitResult>;
+  /** As `git`, for a question about `revisions` alone. If they are object ids, it is asked only once. */
+  gitAbout(revisions: readonly string[], args: string[]): Promise<string>;
   head(): Promise<string>;
   /** Absent when HEAD is detached. */
   branch(): Promise<string | undefined>;
@@ -74,6 +77,7 @@ export async function findRepo(
   const pinned = pinSettings(new Map(config), env);
   const options = (call?: GitCall): GitOptions => ({ cwd: root, ...call, env: { ...env, ...pinned, ...call?.env } });
   const subfolder = relativePath(root, workspace);
+  const remembered = answerCache();
   const repo: Repo = {
     root,
     workspace,
@@ -84,6 +88,8 @@ export async function findRepo(
     open: (other) => findRepo(other, callerEnv).catch(() => undefined),
     git: (args, call) => git(args, options(call)),
     tryGit: (args, call) => tryGit(args, options(call)),
+    gitAbout: (revisions, args) =>
+      revisions.every(isObjectId) ? remembered(args.join("\0"), () => repo.git(args)) : repo.git(args),
     head: () => repo.git(["rev-parse", "--verify", "HEAD"]),
     branch: async () => (await repo.git(["branch", "--show-current"])) || undefined,
     toRepoPath: (path) => relativePath(root, resolve(workspace, path)),
@@ -112,6 +118,8 @@ const OPERATIONS = {
 export function unfinishedOperation(repo: Repo): string | undefined {
   return Object.entries(OPERATIONS).find(([marker]) => existsSync(join(repo.gitDir, marker)))?.[1];
 }
+
+export const isObjectId = (revision: string): boolean => /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(revision);
 
 /** The object that a name stands for, if the repository has it. */
 export async function resolveRevision(repo: Repo, name: string): Promise<string | undefined> {

@@ -1,8 +1,11 @@
 import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { unlessMissing } from "../core/files.ts";
 import { type CommitText, createCommit, readLog, withFiles } from "./commits.ts";
 import { fastForward } from "./fast-forward.ts";
 import { replayEdits } from "./merge.ts";
-import type { Repo } from "./repo.ts";
+import { isObjectId, type Repo } from "./repo.ts";
 
 export function newBranchName(slug: string): string {
   return `harness/run-${slug}-${randomBytes(3).toString("hex")}`;
@@ -33,7 +36,7 @@ export class RunBranch {
 
   /** The run's newest commit. If the run and the user have both committed since the branch last caught up, it merges. */
   async tip(): Promise<string> {
-    return (await this.newest(await this.refs())) ?? this.repo.head();
+    return (await this.newest(this.branchAlone() ?? (await this.refs()))) ?? this.repo.head();
   }
 
   /** Adds commits that were made on an earlier `tip`. */
@@ -94,6 +97,16 @@ export class RunBranch {
     }
     await repo.git(["update-ref", this.ownRef, tip]);
     return tip;
+  }
+
+  /** A run asks for its tip dozens of times, and nearly always git's files show at once that only the branch exists. */
+  private branchAlone(): { branch: string } | undefined {
+    const read = (name: string): string | undefined =>
+      unlessMissing(() => readFileSync(join(this.repo.commonDir, name), "utf8"));
+    // In this order, since a ref is packed before its file goes, and the branch moves before the run's own ref goes.
+    if (read(this.ownRef) !== undefined || read("packed-refs")?.includes(this.ownRef)) return undefined;
+    const branch = read(`refs/heads/${this.name}`)?.trim() ?? "";
+    return isObjectId(branch) ? { branch } : undefined;
   }
 
   private async refs(): Promise<{ branch?: string; own?: string; checkedOutAt?: string }> {

@@ -15,7 +15,8 @@ const STATUSES: Record<string, FileChange["status"]> = { A: "added", D: "deleted
 
 export async function diffTrees(repo: Repo, from: string, to: string): Promise<TreeChange[]> {
   if (from === to) return [];
-  return parseRawDiff(await repo.git(["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to]));
+  const args = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to];
+  return parseRawDiff(await repo.gitAbout([from, to], args));
 }
 
 export function parseRawDiff(output: string): TreeChange[] {
@@ -79,14 +80,8 @@ export async function workDiff(repo: Repo, base: string, tree: string, ignored: 
   };
 }
 
-/** An object id names the same tree for ever, and a run asks about the same few again and again. */
-const knownTrees = new WeakMap<Repo, Map<string, string>>();
-
-export async function treeOf(repo: Repo, revision: string): Promise<string> {
-  const known = knownTrees.get(repo) ?? new Map<string, string>();
-  const tree = known.get(revision) ?? (await repo.git(["rev-parse", "--verify", `${revision}^{tree}`]));
-  if (/^[0-9a-f]{40,}$/.test(revision)) knownTrees.set(repo, known.set(revision, tree).set(tree, tree));
-  return tree;
+export function treeOf(repo: Repo, revision: string): Promise<string> {
+  return repo.gitAbout([revision], ["rev-parse", "--verify", `${revision}^{tree}`]);
 }
 
 /** The contents of workspace-relative paths at a commit or tree. A path that is no file there is left out. */
@@ -97,12 +92,13 @@ export async function readAt(repo: Repo, revision: string, paths: readonly strin
   const objects = new Map<string, string>();
   const repoPaths = paths.map(repo.toRepoPath).filter((path) => path && !path.startsWith("../"));
   const narrowed = repoPaths.length <= 100 ? ["--", ...repoPaths] : [];
-  for (const entry of splitZ(await repo.git(["ls-tree", "-r", "-z", revision, ...narrowed]))) {
+  for (const entry of splitZ(await repo.gitAbout([revision], ["ls-tree", "-r", "-z", revision, ...narrowed]))) {
     const tab = entry.indexOf("\t");
     const [, type, object = ""] = entry.slice(0, tab).split(" ");
     if (type === "blob") objects.set(entry.slice(tab + 1), object);
   }
   const present = paths.filter((path) => objects.has(repo.toRepoPath(path)));
+  if (present.length === 0) return contents;
   const input = present.map((path) => `${objects.get(repo.toRepoPath(path))}\n`).join("");
   const { stdout } = await repo.tryGit(["cat-file", "--batch=%(objectsize)"], { input });
   let at = 0;
