@@ -17,13 +17,23 @@ await build({
   splitting: true,
   format: "esm",
   platform: "node",
-  target: "node20",
+  target: "node26",
   external,
   minifySyntax: true,
   minifyWhitespace: true,
   banner: {
     js: 'import { createRequire as bundleRequire } from "node:module"; const require = bundleRequire(import.meta.url);',
   },
+  logLevel: "warning",
+});
+// Node's --require takes CommonJS.
+await build({
+  absWorkingDir: root,
+  entryPoints: ["src/chain/local-evm/redirect.ts"],
+  outfile: "dist/redirect.cjs",
+  bundle: true,
+  platform: "node",
+  target: "node18",
   logLevel: "warning",
 });
 chmodSync(`${root}dist/cli.js`, 0o755);

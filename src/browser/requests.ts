@@ -19,6 +19,7 @@ export function requestsOf(page: Page): PageRequests {
   const open = new Set<Request>();
   const failed: PageRequests["failed"] = [];
   let held: Route[] | undefined;
+  let routed: Promise<unknown> | undefined;
   const isData = (request: Request): boolean => ["fetch", "xhr"].includes(request.resourceType());
   const pending = (): Request[] => [...open].filter((request) => !held?.some((route) => route.request() === request));
   const keep = (route: Route): unknown => (held && isData(route.request()) ? held.push(route) : route.fallback());
@@ -42,24 +43,23 @@ export function requestsOf(page: Page): PageRequests {
     failed,
     pending,
     async hold() {
-      if (held) return;
-      held = [];
-      await page.route("**/*", keep);
+      held ??= [];
+      // The handler stays, since removing it would send a request that the context is still answering to the network.
+      routed ??= page.route("**/*", keep);
+      await routed;
     },
     async release() {
-      const routes = held;
+      const routes = held ?? [];
       held = undefined;
-      if (!routes) return;
-      // The page may have given some of them up.
-      await Promise.allSettled(routes.map((route) => route.continue()));
-      await page.unroute("**/*", keep);
+      // The context may send them elsewhere, as to the local EVM. The page may have given some of them up.
+      await Promise.allSettled(routes.map((route) => route.fallback()));
     },
     async settled() {
       if (!page.url().startsWith("http")) return;
       const began = Date.now();
       // A wallet app talks to relays for ever, so the network as a whole is never idle.
       const isOwn = (request: Request): boolean => new URL(request.url()).origin === new URL(page.url()).origin;
-      for (let quietSince = began; Date.now() - quietSince < 250 && Date.now() - began < 5000; ) {
+      for (let quietSince = began; Date.now() - quietSince < 250 && Date.now() - began < 5000;) {
         await new Promise((resolve) => setTimeout(resolve, 25));
         if (pending().some(isOwn)) quietSince = Date.now();
       }
