@@ -8,6 +8,22 @@ const manifest = JSON.parse(readFileSync(`${root}package.json`, "utf8"));
 // zod is a dependency for its types; bundling it saves a hundred file reads at start-up.
 const external = Object.keys(manifest.dependencies).filter((name) => name !== "zod");
 
+/** Keeps code that nothing uses from being loaded at each start. */
+const lighterImports = {
+  name: "lighter-imports",
+  setup(bundler) {
+    // `z.locales` would bring in every language, which is half of zod.
+    bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    }));
+    // An `import` reads every export of a built-in module, and reading `http.WebSocket` loads all of undici.
+    bundler.onResolve({ filter: /^node:http$/ }, ({ path }) => ({ path, namespace: "built-in" }));
+    bundler.onLoad({ filter: /^/, namespace: "built-in" }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule("${path}");`,
+    }));
+  },
+};
+
 rmSync(`${root}dist`, { recursive: true, force: true });
 await build({
   absWorkingDir: root,
@@ -19,6 +35,7 @@ await build({
   platform: "node",
   target: "node26",
   external,
+  plugins: [lighterImports],
   minifySyntax: true,
   minifyWhitespace: true,
   banner: {

@@ -21,7 +21,8 @@ const PLAN_NAME = /(^|[-_. ])PLAN\.md$/i;
 /** Where a governance file that names no plan finds one. */
 const USUAL_PLACES = ["PLAN.md", ".planning", ".harness/PLAN.md"];
 
-const byNumber = new Intl.Collator("en", { numeric: true }).compare;
+// Not a collator made up front, which would load locale data at every start.
+const byNumber = (a: string, b: string): number => a.localeCompare(b, "en", { numeric: true });
 
 async function filesIn(workspace: string, folder: string, name: RegExp, depth = 4): Promise<string[]> {
   const entries = (await readdir(join(workspace, folder), { withFileTypes: true }).catch(ifMissing)) ?? [];
