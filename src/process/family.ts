@@ -12,12 +12,18 @@ export interface Family {
   end(): Promise<number>;
 }
 
-/** A member stays one once it has been seen, so the death of its parent does not hide it. */
-export function familyOf(isFounder: (entry: ProcessEntry) => boolean): Family {
+/**
+ * A member stays one once it has been seen, so the death of its parent does not hide it. Processes older than this one
+ * are passed over unless `anyAge` is set, which saves reading their environments.
+ */
+export function familyOf(isFounder: (entry: ProcessEntry) => boolean, { anyAge = false } = {}): Family {
   const seen = new Map<number, number>();
 
   async function members(): Promise<ProcessEntry[]> {
-    const table = (await listProcesses()).filter(({ pid }) => pid !== process.pid);
+    const all = await listProcesses();
+    // Only Linux gives start times that a change of the clock cannot put out of order.
+    const oldest = anyAge || process.platform !== "linux" ? 0 : (all.find(({ pid }) => pid === process.pid)?.born ?? 0);
+    const table = all.filter(({ pid, born }) => pid !== process.pid && born >= oldest);
     const found = new Set(table.filter((entry) => seen.get(entry.pid) === entry.born || isFounder(entry)));
     for (const member of found) {
       seen.set(member.pid, member.born);

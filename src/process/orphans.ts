@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { ifMissing, readText } from "../core/files.ts";
 import { familyOf } from "./family.ts";
 import { processIdentity } from "./identity.ts";
+import type { ProcessEntry } from "./table.ts";
 
 const TAG = /^HARNESS_TAG_[0-9A-F]{16}$/;
 
@@ -52,7 +53,9 @@ async function reap(file: string, tag: string): Promise<number> {
   const living = new Set<number>();
   for (const { pid, identity } of children) if ((await processIdentity(pid)) === identity) living.add(pid);
   // Each id counts once: from then on the family knows the process by its start time as well.
-  const ended = await familyOf((entry) => living.delete(entry.pid) || entry.environment().includes(`${tag}=`)).end();
+  const isOrphan = (entry: ProcessEntry): boolean =>
+    living.delete(entry.pid) || entry.environment().includes(`${tag}=`);
+  const ended = await familyOf(isOrphan, { anyAge: true }).end();
   await rm(file, { force: true });
   return ended;
 }
