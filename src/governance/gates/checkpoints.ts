@@ -1,8 +1,10 @@
 import type { Gate } from "../../core/gate.ts";
 import { listSome } from "../../core/text.ts";
+import type { Repo } from "../../git/repo.ts";
 import { type History, isAttemptAt, workCommit } from "../history.ts";
 import type { Checkpoint, Work } from "../work.ts";
 import { type Decision, decisionOn, decisionsIn, isOwed, lastRevision, type OpenGate } from "./decisions.ts";
+import { type HeldEdits, heldEditsGate } from "./held-edits.ts";
 import { unreviewed } from "./review.ts";
 
 /** `revise`: a revision was asked for and has not been delivered. */
@@ -34,6 +36,18 @@ async function doneLines(history: History, work: Work, decided: Decision | undef
   const texts = [...asked, ...(decided?.kind === "revise" ? [decided] : [])].map(({ text }) => text);
   lines.push(...[...new Set(texts)].map((text) => `You asked for: ${text}`));
   return lines;
+}
+
+/** The gates on one side of a step, in order. Edits that are `held` are put to a person after the run's last step. */
+export async function gatesAt(
+  repo: Repo,
+  history: History,
+  work: Work,
+  { step, when, held }: Pick<Checkpoint, "step" | "when"> & { held: HeldEdits | undefined },
+): Promise<Checkpoint[]> {
+  const gates = work.checkpoints.filter((gate) => gate.step === step && gate.when === when);
+  const isEnd = when === "after" && step === work.tasks.at(-1)?.step.id;
+  return held && isEnd ? [...gates, await heldEditsGate(repo, held, history, step)] : gates;
 }
 
 /** Where a plan's or a trigger's gate stands, from the git log alone. */

@@ -13,7 +13,7 @@ import { Desk } from "../boundary/desk.ts";
 import { type History, readHistory, workCommit } from "../history.ts";
 import { foldRevision } from "../one-commit.ts";
 import type { Work } from "../work.ts";
-import { standingOf } from "./checkpoints.ts";
+import { gatesAt, standingOf } from "./checkpoints.ts";
 import {
   decisionOn,
   decisionsIn,
@@ -25,7 +25,7 @@ import {
   recordDecision,
 } from "./decisions.ts";
 import { escalationOn } from "./escalations.ts";
-import { type HeldEdits, heldEditsGate } from "./held-edits.ts";
+import type { HeldEdits } from "./held-edits.ts";
 import { clearPending, writePending } from "./pending.ts";
 import { reviewOf } from "./review.ts";
 
@@ -76,10 +76,7 @@ async function assess(governed: Governed, history: History, moment: GateMoment):
 
   const when = moment.at === "before-step" ? "before" : "after";
   let waiting: Assessment | undefined;
-  const checkpoints = work.checkpoints.filter((each) => each.step === step && each.when === when);
-  if (held && moment.at === "after-step" && moment.last)
-    checkpoints.push(await heldEditsGate(branch.repo, held, history, step));
-  for (const checkpoint of checkpoints) {
+  for (const checkpoint of await gatesAt(branch.repo, history, work, { step, when, held })) {
     const standing = await standingOf(checkpoint, work, history);
     if (standing.kind === "passed") continue;
     waiting = standing.kind === "open" ? { kind: "open", open: standing.open } : { kind: "revise", guidance };

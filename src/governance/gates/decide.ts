@@ -16,12 +16,12 @@ import { lockBranch } from "../../state/lock.ts";
 import { runStateDirOf } from "../../state/paths.ts";
 import { findRecord } from "../../state/run-record.ts";
 import { type History, isAttemptAt, readHistory, workCommit } from "../history.ts";
-import { revisionsAt, revisionsPath } from "../requests/revisions.ts";
+import { attachRevisions, revisionsPath } from "../requests/revisions.ts";
 import { loadWork, type Work } from "../work.ts";
-import { standingOf } from "./checkpoints.ts";
+import { gatesAt, standingOf } from "./checkpoints.ts";
 import { resolveChoice } from "./choice.ts";
 import { decisionsIn, recordDecision } from "./decisions.ts";
-import { heldEditsGate, heldEditsOfRun } from "./held-edits.ts";
+import { heldEditsOfRun } from "./held-edits.ts";
 import { clearPending, type PendingGate, readPending } from "./pending.ts";
 
 /** The gate that a revision is recorded at when the run waits at none. */
@@ -35,8 +35,12 @@ interface Feature {
 async function loadFeature(repo: Repo, history: History, spec: string): Promise<Feature> {
   const { recipe } = await loadRecipe({ path: resolve(repo.workspace, spec), workspace: repo.workspace });
   const work = await loadWork(recipe, repo.workspace, history);
-  const revisions = await revisionsAt(repo, history.tip, recipe);
-  for (const { step } of work.tasks) step.revisions = revisions.filter((revision) => revision.step === step.id);
+  await attachRevisions(
+    repo,
+    history.tip,
+    recipe,
+    work.tasks.map(({ step }) => step),
+  );
   return { recipe, work };
 }
 
@@ -79,11 +83,10 @@ async function gateFromLog(
 ): Promise<PendingGate | undefined> {
   const last = history.commits.findLast(({ trailers }) => trailers.Step);
   if (last?.trailers.Verdict !== "passed" || last.sha !== workCommit(history)) return undefined;
-  const checkpoints = work.checkpoints.filter(({ step, when }) => isAttemptAt(last, step) && when === "after");
-  const final = work.tasks.at(-1)?.step.id;
+  const step = work.tasks.find((task) => isAttemptAt(last, task.step.id))?.step.id;
+  if (!step) return undefined;
   const held = await heldEditsOfRun(repo, history.tip, [history.branch], recipe);
-  if (held && final && isAttemptAt(last, final)) checkpoints.push(await heldEditsGate(repo, held, history, final));
-  for (const checkpoint of checkpoints) {
+  for (const checkpoint of await gatesAt(repo, history, work, { step, when: "after", held })) {
     const standing = await standingOf(checkpoint, work, history);
     // Work that was sent back can be given more instructions or rejected, but not approved until it returns.
     if (standing.kind !== "passed") return standing.kind === "revise" && approving ? undefined : standing.open;

@@ -2,7 +2,7 @@ import { basename, dirname, join, posix } from "node:path";
 import { z } from "zod";
 import { messageOf, Refusal } from "../../core/errors.ts";
 import { isInside, readText, relativePath } from "../../core/files.ts";
-import type { Revision } from "../../core/step.ts";
+import type { Revision, Step } from "../../core/step.ts";
 import { distinctSlug } from "../../core/text.ts";
 import { type Repo, splitZ } from "../../git/repo.ts";
 import { readAt } from "../../git/trees.ts";
@@ -64,4 +64,15 @@ export async function otherRequestsAt(repo: Repo, commit: string, recipe: Recipe
 export function nextRevision(earlier: readonly Revision[], step: string, request: string): Revision {
   const numbers = earlier.map(({ id }) => Number(/\d+$/.exec(id)?.[0] ?? 0));
   return { id: `revision-${Math.max(0, ...numbers) + 1}`, step, request };
+}
+
+/** Gives each step its own revisions at `commit`, for a command that reads a run and does not drive it. */
+export async function attachRevisions(
+  repo: Repo,
+  commit: string,
+  recipe: Recipe,
+  steps: readonly Step[],
+): Promise<void> {
+  const revisions = await revisionsAt(repo, commit, recipe);
+  for (const step of steps) step.revisions = revisions.filter((revision) => revision.step === step.id);
 }
