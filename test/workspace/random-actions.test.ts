@@ -225,7 +225,7 @@ const round = fc.record({
   honest: fc.record({ before: mischief, after: upTo(2, ["commit", "switch", "moveBranches", "hook", "config"]) }),
   moments: fc.array(moment, { minLength: 7, maxLength: 7 }),
 });
-const rounds = fc.sample(round, { seed: SEED, numRuns: ROUNDS }).map((drawn, index) => ({ ...drawn, index }));
+const rounds = (await fc.sample(round, { seed: SEED, numRuns: ROUNDS })).map((drawn, index) => ({ ...drawn, index }));
 
 function turnOf({ before, work, after }) {
   const scripts = (names) => names.map((name) => MISCHIEF[name]);
