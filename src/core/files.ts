@@ -1,4 +1,5 @@
 import {
+  accessSync,
   chmodSync,
   lstatSync,
   mkdirSync,
@@ -9,7 +10,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { cp, readFile } from "node:fs/promises";
+import { cp, readFile, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 
@@ -47,6 +48,20 @@ export function unlessMissing<Value>(read: () => Value): Value | undefined {
   } catch (error) {
     return ifMissing(error as NodeJS.ErrnoException);
   }
+}
+
+/** Whether `path` leads to a regular file that this process may use in this way, such as `constants.R_OK`. */
+export function isAccessibleFile(path: string, mode: number): boolean {
+  try {
+    accessSync(path, mode);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+export function removeFolder(folder: string): Promise<void> {
+  return rm(folder, { recursive: true, force: true, maxRetries: 3 });
 }
 
 /** A UTF-8 file's text without its byte order mark, or `undefined` if there is no such file. */

@@ -1,5 +1,6 @@
-import { accessSync, constants, statSync } from "node:fs";
+import { constants } from "node:fs";
 import { delimiter, resolve } from "node:path";
+import { isAccessibleFile } from "../core/files.ts";
 import { WINDOWS } from "./table.ts";
 
 /** The file that a command's name stands for, found as a shell would find it, `.cmd` shims included. */
@@ -15,14 +16,5 @@ export function findProgram(
   const extensions = WINDOWS ? [...(variable("PATHEXT") ?? ".COM;.EXE;.BAT;.CMD").split(";"), ""] : [""];
   return folders
     .flatMap((folder) => extensions.map((extension) => resolve(cwd, folder.replaceAll('"', ""), name + extension)))
-    .find(isExecutable);
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+    .find((path) => isAccessibleFile(path, constants.X_OK));
 }

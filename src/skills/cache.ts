@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rename, rm } from "node:fs/promises";
+import { mkdir, mkdtemp, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { messageOf } from "../core/errors.ts";
-import { cacheFolder, readState, writeState } from "../core/files.ts";
+import { cacheFolder, readState, removeFolder, writeState } from "../core/files.ts";
 import type { Environment } from "../core/session.ts";
 import { oneLine, sha256 } from "../core/text.ts";
 import type { Supervisor } from "../process/types.ts";
@@ -127,12 +127,12 @@ async function download(sha: string, access: Access, cache: string, context: Fet
       );
     });
     await git("checkout", "--quiet", "--detach", sha);
-    await rm(join(cwd, ".git"), { recursive: true, force: true, maxRetries: 3 });
+    await removeFolder(join(cwd, ".git"));
     await rename(cwd, join(cache, sha)).catch((error) => {
       if (!existsSync(join(cache, sha))) throw error;
     });
   } finally {
-    await rm(cwd, { recursive: true, force: true, maxRetries: 3 });
+    await removeFolder(cwd);
   }
 }
 

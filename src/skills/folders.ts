@@ -1,5 +1,6 @@
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { removeFolder } from "../core/files.ts";
 import type { SkillFiles } from "./files.ts";
 
 /** A folder that ignores itself needs no line in the user's own ignore files. The text also marks it as ours. */
@@ -11,7 +12,7 @@ export async function isOurs(dir: string): Promise<boolean> {
 
 /** Files are read-only. Folders are not, so that `git clean` and `rm -r` still work. */
 export async function writeFolder(dir: string, files: SkillFiles): Promise<void> {
-  await rm(dir, { recursive: true, force: true, maxRetries: 3 });
+  await removeFolder(dir);
   await mkdir(dir, { recursive: true });
   await writeFile(join(dir, MARKER.name), MARKER.text, { mode: 0o444 });
   for (const [path, { content, executable }] of files) {

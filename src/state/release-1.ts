@@ -6,7 +6,7 @@ import type { Emit } from "../core/events.ts";
 import { ifMissing, isInside, readState, relativePath, saveAside, writeArtifact } from "../core/files.ts";
 import { listSome } from "../core/text.ts";
 import { type Commit, createCommit, readLog } from "../git/commits.ts";
-import type { Repo } from "../git/repo.ts";
+import { type Repo, splitZ } from "../git/repo.ts";
 import { applyChanges, diffTrees, revertPaths, treeOf } from "../git/trees.ts";
 import { copyIndex, WorkTree } from "../git/work-tree.ts";
 import { isOurs } from "../skills/folders.ts";
@@ -140,7 +140,7 @@ async function restoreChecks(repo: Repo, { runId }: Release1Record, anchor: stri
 
   const savedAt = join(runDirOf(repo.workspace, runId), "undone", "upgrade");
   const undone: string[] = [];
-  for (const path of new Set([...added.split("\0").filter(Boolean).map(repo.toWorkspacePath), ...copies.keys()])) {
+  for (const path of new Set([...splitZ(added).map(repo.toWorkspacePath), ...copies.keys()])) {
     const [file, copy = {}] = [resolve(repo.workspace, path), copies.get(path)];
     const now = await readFile(file, "base64").catch(ifMissing);
     if (now === copy.base64 || copy.target || committed.has(path) || !isInside(repo.root, file)) continue;

@@ -2,7 +2,7 @@ import { constants, existsSync, lstatSync, readlinkSync } from "node:fs";
 import { cp, mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { isOverlayFile, removeOverlay, wasOverlaid } from "../agents/overlay.ts";
-import { isInside, readText } from "../core/files.ts";
+import { isInside, readText, removeFolder } from "../core/files.ts";
 import { listSome } from "../core/text.ts";
 import { PACKAGE_FILES, TOOL_STATE } from "../frameworks/generated-files.ts";
 import { resolveRevision } from "../git/repo.ts";
@@ -12,7 +12,7 @@ import { ignoreFolder, snapshotSources } from "../state/paths.ts";
 import type { RunRecord, Work } from "../state/run-record.ts";
 import { checkOutSubmodules, writeGitDir } from "./clone.ts";
 import { isEnvFile, withoutSecrets } from "./env-files.ts";
-import { readSlot, removeFolder, type SlotState, saveSlot } from "./pool.ts";
+import { readSlot, type SlotState, saveSlot } from "./pool.ts";
 import { changedFiles, mirror, placedPaths, placedPatterns, stampFiles } from "./user-files.ts";
 import { Workspace, type WorkspaceParts } from "./workspace.ts";
 

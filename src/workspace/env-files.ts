@@ -1,6 +1,7 @@
-import { accessSync, constants, readFileSync, statSync } from "node:fs";
+import { constants, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { parse } from "dotenv";
+import { isAccessibleFile } from "../core/files.ts";
 import type { WorkTree } from "../git/work-tree.ts";
 import { isPublicSetting } from "../process/env-values.ts";
 import { neverCommitted } from "../state/paths.ts";
@@ -25,18 +26,9 @@ export async function listEnvFiles(checkout: WorkTree, also?: "tracked too"): Pr
   return (await checkout.untracked(["--exclude-standard", ...(also ? ["--cached"] : [])], patterns)).filter(isEnvFile);
 }
 
-function isReadableFile(file: string): boolean {
-  try {
-    accessSync(file, constants.R_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
-}
-
 function readEnvText(file: string): string {
   // A password manager may serve one through a pipe, and a container may own one that the user cannot read.
-  const bytes = isReadableFile(file) ? readFileSync(file) : undefined;
+  const bytes = isAccessibleFile(file, constants.R_OK) ? readFileSync(file) : undefined;
   // Windows PowerShell's `>` writes UTF-16.
   return new TextDecoder(bytes?.[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
 }

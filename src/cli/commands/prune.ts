@@ -1,11 +1,11 @@
 import { Refusal } from "../../core/errors.ts";
-import { sizeOf } from "../../core/files.ts";
+import { removeFolder, sizeOf } from "../../core/files.ts";
 import { count, formatBytes } from "../../core/text.ts";
 import { findPrunable } from "../../report/prune.ts";
 import { ensureReport } from "../../report/rebuild.ts";
 import { readHistory } from "../../report/runs.ts";
 import { print } from "../../report/terminal/printer.ts";
-import { eachIdleSlot, removeFolder } from "../../workspace/pool.ts";
+import { eachIdleSlot } from "../../workspace/pool.ts";
 
 export default async function prune(options: { workspace?: string; keep: string; dryRun?: boolean }): Promise<number> {
   if (!/^\d+$/.test(options.keep)) throw new Refusal(`--keep takes a whole number, not "${options.keep}".`);
