@@ -78,6 +78,8 @@ export async function findRepo(
   const options = (call?: GitCall): GitOptions => ({ cwd: root, ...call, env: { ...env, ...pinned, ...call?.env } });
   const subfolder = relativePath(root, workspace);
   const remembered = answerCache();
+  // A fetch can lengthen the history behind a commit.
+  const isShallow = existsSync(join(commonDir, "shallow"));
   const repo: Repo = {
     root,
     workspace,
@@ -89,7 +91,7 @@ export async function findRepo(
     git: (args, call) => git(args, options(call)),
     tryGit: (args, call) => tryGit(args, options(call)),
     gitAbout: (revisions, args) =>
-      revisions.every(isObjectId) ? remembered(args.join("\0"), () => repo.git(args)) : repo.git(args),
+      !isShallow && revisions.every(isObjectId) ? remembered(args.join("\0"), () => repo.git(args)) : repo.git(args),
     head: () => repo.git(["rev-parse", "--verify", "HEAD"]),
     branch: async () => (await repo.git(["branch", "--show-current"])) || undefined,
     toRepoPath: (path) => relativePath(root, resolve(workspace, path)),
