@@ -10,19 +10,19 @@ import { listFiles } from "../stages/assert/project-files.ts";
 import { committedValues } from "../stages/assert/secrets.ts";
 import { journalOf } from "../state/journal.ts";
 import { checkoutOf } from "../workspace/checkout.ts";
-import { isEnvFile, listEnvFiles, readAllSettings } from "../workspace/env-files.ts";
+import { isEnvFile, readAllSettings, surveyEnvFiles } from "../workspace/env-files.ts";
 import { listIncluded, stampFiles, type UserFiles } from "../workspace/user-files.ts";
 
 /** Every env file that the project's commands may read: tracked, untracked, or among the files that the user named. */
-export async function findEnvFiles(session: Session, repo: Repo | undefined, known?: UserFiles): Promise<string[]> {
+export async function findEnvFiles(session: Session, repo: Repo | undefined): Promise<string[]> {
   if (!repo) return (await listFiles(session)).filter(isEnvFile).map((path) => join(session.workspace, path));
   const checkout = checkoutOf(repo);
-  const [env, { included, outside }] = await Promise.all([
-    listEnvFiles(checkout, "tracked too"),
-    known ?? listIncluded(checkout, session.recipe),
-  ]);
-  const named = [...stampFiles(repo.root, [...included, ...outside]).keys()].filter(isEnvFile);
-  return [...env, ...named].map((path) => join(repo.root, path));
+  const [{ all }, named] = await Promise.all([surveyEnvFiles(checkout), listIncluded(checkout, session.recipe)]);
+  return [...all, ...envFilesAmong(repo, named)].map((path) => join(repo.root, path));
+}
+
+function envFilesAmong(repo: Repo, { included, outside }: Pick<UserFiles, "included" | "outside">): string[] {
+  return [...stampFiles(repo.root, [...included, ...outside]).keys()].filter(isEnvFile);
 }
 
 /** Tells the redactor, and with it the commit scan, the secrets in these files. `seen` are those that it has been told. */
@@ -60,12 +60,11 @@ export class KnownSecrets {
   /** Finds the user's env files anew, since they may add or edit one during the run, and tells the redactor. */
   async learn(): Promise<void> {
     const { session, repo, userFiles } = this;
-    const [untracked, all] = await Promise.all([
-      listEnvFiles(checkoutOf(repo)),
-      findEnvFiles(session, repo, userFiles),
-    ]);
+    const { all, untracked } = await surveyEnvFiles(checkoutOf(repo));
     userFiles.env = [...new Set([...userFiles.env, ...untracked])];
-    await learnEnvFiles(session, [...all, ...userFiles.env.map((path) => join(repo.root, path))], this.seen);
+    const paths = new Set([...all, ...envFilesAmong(repo, userFiles), ...userFiles.env]);
+    const files = [...paths].map((path) => join(repo.root, path));
+    await learnEnvFiles(session, files, this.seen);
   }
 
   /** The logs and the journal are written before the scan finds the key that the agent wrote or printed. */

@@ -19,11 +19,18 @@ export function isEnvFile(path: string): boolean {
   return ENV_NAME.test(name) && !isTemplate(name) && !/\.json$|\/$/.test(path);
 }
 
-/** The untracked env files, except in a folder that is itself ignored. */
-export async function listEnvFiles(checkout: WorkTree, also?: "tracked too"): Promise<string[]> {
+/** The env files, tracked or not, except in a folder that is itself ignored. */
+export async function surveyEnvFiles(checkout: WorkTree): Promise<{ all: string[]; untracked: string[] }> {
   // A later pattern outranks the project's rules for these names. `.env` may also be a Python environment's folder.
   const patterns = [...neverCommitted(checkout.repo), ...ENV_NAMES.map((name) => `!${name}`), ".env/"];
-  return (await checkout.untracked(["--exclude-standard", ...(also ? ["--cached"] : [])], patterns)).filter(isEnvFile);
+  // `-t` puts a letter and a space before each path, and "?" stands for untracked.
+  const rows = await checkout.untracked(["--exclude-standard", "--cached", "-t"], patterns);
+  const envFiles = (chosen: string[]): string[] => chosen.map((row) => row.slice(2)).filter(isEnvFile);
+  return { all: envFiles(rows), untracked: envFiles(rows.filter((row) => row.startsWith("?"))) };
+}
+
+export async function listEnvFiles(checkout: WorkTree, also?: "tracked too"): Promise<string[]> {
+  return (await surveyEnvFiles(checkout))[also ? "all" : "untracked"];
 }
 
 function readEnvText(file: string): string {
