@@ -15,12 +15,14 @@ export async function installForAgent(
   const session = { ...agent.session, emit: () => {} };
   const work = await agentWork.update();
   await agent.refresh();
+  if (agent.installedFor === work.tree) return;
   if (agent.takeCleaning()) await noteCleaning(session);
   if (!(await agent.copyPackages(agent.files.repo.root))) {
     await check.installed;
     signal.throwIfAborted();
     await agent.copyPackages(check.root);
   }
+  let hasFailed = false;
   for (const command of recipe.baseline.filter(isInstall)) {
     if (!(await planInstall(session, command))) continue;
     const options = { phase: "baseline", label: "agent", attempt: 0 } as const;
@@ -29,6 +31,7 @@ export async function installForAgent(
     await agent.snapshot(work.base);
     await agentWork.set(work);
     if (typeof run === "string") continue;
+    hasFailed = true;
     // If the user's commit fails the same way, the baseline is about to say so.
     await check.installed;
     signal.throwIfAborted();
@@ -38,4 +41,5 @@ export async function installForAgent(
       message: `The install ${run.problem} in the agent's workspace. See ${run.log}`,
     });
   }
+  if (!hasFailed) agent.installedFor = work.tree;
 }

@@ -30,6 +30,8 @@ export class AgentWorkspace extends Workspace {
   /** The work that the files are known to hold, and that the clone's `.git` and the user's files were last made for. */
   private current: Work | undefined;
   private refreshed: Work | undefined;
+  /** The tree that the install was last up to date for, unless something has run here since. */
+  installedFor: string | undefined;
   private isReady = false;
   private wasCleaned = false;
 
@@ -124,7 +126,7 @@ export class AgentWorkspace extends Workspace {
 
   /** The files as a tree on top of `base`. Nothing that the agent did to its own `.git` has a part in it. */
   async snapshot(base: string): Promise<string> {
-    this.current = this.refreshed = undefined;
+    this.current = this.refreshed = this.installedFor = undefined;
     const tree = await snapshotSources(this.files, base, this.state.placed);
     this.current = { base, tree };
     return tree;

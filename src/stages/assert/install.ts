@@ -75,11 +75,14 @@ export async function planInstall(session: Session, command: Command): Promise<I
     readState<InstallRecord>(recordFile(session, command)),
     readState<Cleaning>(cleaningFile(session)),
   ]);
+  const asWritten = !cleaning || !onlyInstalls(command.command) ? { line: command.command } : undefined;
+  const wasCleaned = saved?.cleaning !== cleaning?.id;
+  // The survey lists every file, and here it could not change the plan.
+  if (asWritten && (wasCleaned || !saved?.fingerprint)) return asWritten;
   const project = await surveyInstall(session, command);
   const hasPackages = saved?.fingerprint === fingerprint(session, project);
-  const wasCleaned = saved?.cleaning !== cleaning?.id;
   if (hasPackages && !wasCleaned) return undefined;
-  if (!cleaning || !onlyInstalls(command.command)) return { line: command.command };
+  if (asWritten) return asWritten;
 
   const manager = managerOf(command);
   const ownScripts = lifecycleLines(manager, command.command, project).join(" && ");
