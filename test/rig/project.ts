@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, execSync, spawn } from "node:child_process";
 import {
   existsSync,
   mkdirSync,
@@ -160,7 +160,8 @@ export function createProject({ files = {}, recipe = {}, turns = [], env = {}, s
     },
     cli: (args, options) => project.start(args, options).done,
   };
-  execFileSync("git", ["init", "-q", "-b", "main", repo], { env: baseEnv });
-  project.commit({}, "Start");
+  // One child, since each start copies this process's large heap.
+  const start = "git init -q -b main && git add -A && git -c maintenance.auto=false commit -q --allow-empty -m Start";
+  execSync(start, { cwd: repo, env: baseEnv, stdio: "pipe" });
   return project;
 }
