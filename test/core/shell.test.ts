@@ -40,11 +40,11 @@ test.each(["echo 'open", "echo $(if)", `sh -c "echo 'open"`, `${"env ".repeat(40
   expect(simpleCommands(line)).toBeUndefined();
 });
 
-test("any quoted words come back as they were, also through sh -c", () => {
+test("any quoted words come back as they were, also through sh -c", async () => {
   const quote = (word) => `'${word.replaceAll("'", "'\\''")}'`;
   const property = fc.property(fc.array(fc.string()), (args) => {
     const line = ["tool", ...args].map(quote).join(" ");
     expect(simpleCommands(`sh -c ${quote(line)}`)).toEqual([["tool", ...args]]);
   });
-  fc.assert(property, { seed: 7 });
+  await fc.assert(property, { seed: 7 });
 });

@@ -58,7 +58,7 @@ test.each([
   ["Only prose.", "1: there is no <task"],
 ])("a broken plan is located: %j", (text, expected) => expect(problem(() => parse(text))).toContain(expected));
 
-test("any text is either a plan or a refusal, and a task's text comes through whole", () => {
+test("any text is either a plan or a refusal, and a task's text comes through whole", async () => {
   const piece = fc.constantFrom(
     "<task>",
     "</task>",
@@ -80,10 +80,10 @@ test("any text is either a plan or a refusal, and a task's text comes through wh
       return error instanceof Refusal;
     }
   };
-  fc.assert(fc.property(fc.array(piece, { maxLength: 30 }), parses), { seed: 8, numRuns: 500 });
+  await fc.assert(fc.property(fc.array(piece, { maxLength: 30 }), parses), { seed: 8, numRuns: 500 });
   const prose = fc.stringMatching(/^[a-z<>&"' =]{0,40}$/);
   const survives = (text) => parse(task("A", `<done>[${text}]</done>`)).tasks[0].body.includes(`[${text}]`);
-  fc.assert(fc.property(prose, survives), { seed: 8 });
+  await fc.assert(fc.property(prose, survives), { seed: 8 });
 });
 
 test("prose in verify is a contract only when there is an evaluator", () => {

@@ -148,7 +148,7 @@ test.each([
   ["Write tests (RED)", "All new tests pass", false],
 ])("the task %j with %j ends red: %s", (title, done, red) => expect(saysTestsFail(title, done)).toBe(red));
 
-test("no way of hiding an exit code, in any combination, hides it", () => {
+test("no way of hiding an exit code, in any combination, hides it", async () => {
   const verdicts = shell();
   const check = fc.constantFrom("npm test 2>&1", "test -f good.txt", "grep -q new a.txt");
   const pipe = fc.constantFrom("", " | tail -5", " | head", " | cat | tail -n 1");
@@ -166,10 +166,13 @@ test("no way of hiding an exit code, in any combination, hides it", () => {
     const line = parts.pop().reduce((inner, outer) => outer.replace("@", inner), parts.join(""));
     expect([line, verdicts(line)]).toEqual([line, [true, false]]);
   };
-  fc.assert(fc.property(check, pipe, fallback, fc.array(around, { maxLength: 2 }), holds), { seed: 14, numRuns: 120 });
+  await fc.assert(fc.property(check, pipe, fallback, fc.array(around, { maxLength: 2 }), holds), {
+    seed: 14,
+    numRuns: 120,
+  });
 });
 
-test("any text is read or refused", () => {
+test("any text is read or refused", async () => {
   const piece = fc.constantFrom(
     ..."npm test,grep x,cd /a/b,cd ..,echo FAIL,tail,if,then,fi,!,|,||,&&,;,&,(,),{,},',\",`,$(,<<E,\n,&amp;".split(
       ",",
@@ -183,5 +186,5 @@ test("any text is read or refused", () => {
       return error instanceof UnusableLine;
     }
   };
-  fc.assert(fc.property(fc.array(piece, { maxLength: 9 }), fc.boolean(), reads), { seed: 14, numRuns: 3000 });
+  await fc.assert(fc.property(fc.array(piece, { maxLength: 9 }), fc.boolean(), reads), { seed: 14, numRuns: 3000 });
 });

@@ -22,7 +22,7 @@ const text = fc.array(piece).map((pieces) => pieces.join(""));
 describe.runIf(process.platform === "linux")("the launcher", () => {
   test("hands on arguments, variables and input as they are", () =>
     fc.assert(
-      fc.asyncProperty(text, text, fc.array(text), async (word, value, fields) => {
+      fc.property(text, text, fc.array(text), async (word, value, fields) => {
         const input = fields.join("\0");
         const script = 'printf "%s|%s|" "$1" "$VALUE"; cat';
         const { stdout } = await run("sh", ["-c", script, "sh", word], { env: { PATH, VALUE: value }, input });

@@ -14,12 +14,12 @@ function redactorOf(...secrets) {
   return redactor;
 }
 
-test("a stream is redacted as the whole text is, wherever it is cut", () => {
+test("a stream is redacted as the whole text is, wherever it is cut", async () => {
   const secrets = [`0x${KEY}`, "hunter2-é😀", "hunter2-é😀-and-more"];
   const redactor = redactorOf(...secrets);
   const piece = fc.oneof(fc.constantFrom(...secrets, KEY.toUpperCase(), "hunter", "\n", "😀"), fc.string());
-  fc.assert(
-    fc.property(fc.array(piece), fc.infiniteStream(fc.integer({ min: 1, max: 90 })), (pieces, sizes) => {
+  await fc.assert(
+    fc.property(fc.array(piece), fc.iterator(fc.integer({ min: 1, max: 90 })), (pieces, sizes) => {
       const characters = [...pieces.join("")];
       const written = [];
       const stream = redactor.stream((text) => written.push(Buffer.from(text)));
@@ -33,7 +33,7 @@ test("a stream is redacted as the whole text is, wherever it is cut", () => {
   );
 });
 
-test("what the rules know on sight is redacted wherever a stream is cut", () => {
+test("what the rules know on sight is redacted wherever a stream is cut", async () => {
   const key = pem("ec", { namedCurve: "secp256k1" });
   const words = mnemonic(16).split(" ");
   const secrets = [hex(1), hex(2), letters("npm", 36), ...key.split("\n").slice(1, -2), words[5], words[11]];
@@ -46,8 +46,8 @@ test("what the rules know on sight is redacted wherever a stream is cut", () => 
     "=".repeat(47),
   );
   const redactor = redactorOf();
-  fc.assert(
-    fc.property(fc.array(piece), fc.infiniteStream(fc.integer({ min: 1, max: 200 })), (pieces, sizes) => {
+  await fc.assert(
+    fc.property(fc.array(piece), fc.iterator(fc.integer({ min: 1, max: 200 })), (pieces, sizes) => {
       const characters = [...pieces.join("\n")];
       let output = "";
       const stream = redactor.stream((text) => (output += text));
@@ -70,12 +70,12 @@ test("a secret is redacted across the cut in a line that never ends", () => {
   expect(output.replaceAll("[REDACTED]", "")).toBe(";".repeat(100_000));
 });
 
-test("a line of JSON is still JSON, with the same fields", () => {
+test("a line of JSON is still JSON, with the same fields", async () => {
   const secrets = ["123456789012", "nothing-here", 'quo"te\\'];
   const redactor = redactorOf(...secrets);
   const text = fc.array(fc.constantFrom(...secrets, "\nothing-here", "\\", '"')).map((all) => all.join(""));
   const value = fc.oneof(text, fc.constantFrom(123456789012, 0.123456789012, null));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.record({ a: value, b: value, list: fc.array(value) }), (event) => {
       const line = redactor.redact(JSON.stringify(event));
       expect(JSON.parse(line).list).toHaveLength(event.list.length);
@@ -114,8 +114,8 @@ test("ordinary and short values are no secrets", () => {
   expect(revealsAny(["secret", "", "x"])("/opt/secret/bin")).toBe(false);
 });
 
-test("a tail holds exactly the last bytes", () => {
-  fc.assert(
+test("a tail holds exactly the last bytes", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.stringMatching(/^[a-z]{0,40}$/)), (chunks) => {
       const tail = new Tail(16);
       for (const chunk of chunks) tail.write(Buffer.from(chunk));

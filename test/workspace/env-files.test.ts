@@ -67,13 +67,13 @@ test("a link that leads in a circle holds no settings", () => {
   expect(withoutSecrets(file, [])).toBe("");
 });
 
-test("however a file is written, its names stay and its keys go", () => {
+test("however a file is written, its names stay and its keys go", async () => {
   const dir = tempDir();
   const secret = fc.constantFrom(KEY, `0x${KEY}`, `"${KEY}"`, `'${KEY}' # mine`, `"-----BEGIN\n${KEY}\n-----END"`);
   const line = fc.record({ start: fc.constantFrom("", "export ", "  "), equals: fc.constantFrom("=", " = "), secret });
   const noise = fc.constantFrom("", `# OLD=${KEY}`, "   ", KEY);
   const file = fc.tuple(fc.array(fc.tuple(noise, line)), fc.constantFrom("\n", "\r\n"), fc.constantFrom("", "\uFEFF"));
-  fc.assert(
+  await fc.assert(
     fc.property(file, ([entries, eol, mark]) => {
       const lines = entries.flatMap(([other, { start, equals, secret }], at) => [
         other,
