@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { execa } from "execa";
-import { listProcesses, type ProcessEntry, WINDOWS } from "./table.ts";
+import { listProcesses, type ProcessEntry, systemOutput, WINDOWS } from "./table.ts";
 
 const TERM_GRACE_MS = 2500;
 const KILL_GRACE_MS = 2000;
@@ -58,7 +57,7 @@ export function familyOf(isFounder: (entry: ProcessEntry) => boolean, { anyAge =
 
 async function signal(pid: number, name: NodeJS.Signals): Promise<void> {
   try {
-    if (WINDOWS) await execa("taskkill", ["/PID", String(pid), "/T", "/F"], { stdio: "ignore", cleanup: false });
+    if (WINDOWS) await systemOutput("taskkill", ["/PID", String(pid), "/T", "/F"]);
     else process.kill(pid, name);
   } catch {
     // It has just ended.

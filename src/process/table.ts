@@ -1,5 +1,4 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { execa } from "execa";
 
 /** A living process, as the operating system describes it. */
 export interface ProcessEntry {
@@ -53,7 +52,7 @@ const PS_ROW = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]\S*\s+([\d:.]+)\s+(\w+ \w+ +\d
 async function fromPs(only?: number): Promise<ProcessEntry[]> {
   const selection = only === undefined ? ["-ax"] : ["-p", String(only)];
   const columns = "pid=,ppid=,pgid=,stat=,time=,lstart=,command=";
-  const listing = await output("/bin/ps", [...selection, "-Eww", "-o", columns]);
+  const listing = await systemOutput("/bin/ps", [...selection, "-Eww", "-o", columns]);
   return [...listing.matchAll(PS_ROW)].map(([, pid, parent, leader, time = "", started, rest = ""]) => ({
     pid: Number(pid),
     parent: Number(parent),
@@ -69,7 +68,7 @@ async function fromCim(only?: number): Promise<ProcessEntry[]> {
   const born = "([DateTimeOffset]$_.CreationDate).ToUnixTimeMilliseconds()";
   const row = `$_.ProcessId, $_.ParentProcessId, ${born}, ($_.UserModeTime + $_.KernelModeTime) -join ' '`;
   const script = `Get-CimInstance Win32_Process ${filter} | Where-Object CreationDate | ForEach-Object { ${row} }`;
-  const listing = await output("powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", script]);
+  const listing = await systemOutput("powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", script]);
   return [...listing.matchAll(/^(\d+) (\d+) (\d+) (\d+)/gm)].map(([, pid, parent, started, cpu]) => ({
     pid: Number(pid),
     parent: Number(parent),
@@ -81,7 +80,10 @@ async function fromCim(only?: number): Promise<ProcessEntry[]> {
   }));
 }
 
-async function output(file: string, args: string[]): Promise<string> {
+/** What one of the system's own programs prints, whether or not it succeeds. */
+export async function systemOutput(file: string, args: string[]): Promise<string> {
+  // Every command that takes a lock loads this file, and on Linux most have no other use for execa.
+  const { execa } = await import("execa");
   const env = { LC_ALL: "C", TZ: "UTC" };
   return (
     (await execa(file, args, { env, extendEnv: WINDOWS, stdin: "ignore", reject: false, cleanup: false })).stdout ?? ""
