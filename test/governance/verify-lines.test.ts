@@ -162,8 +162,8 @@ test("no way of hiding an exit code, in any combination, hides it", async () => 
     "{ @; } | tail",
     "for i in 1 2; do @; done",
   );
-  const holds = (...parts) => {
-    const line = parts.pop().reduce((inner, outer) => outer.replace("@", inner), parts.join(""));
+  const holds = (command, piped, orElse, wrappers) => {
+    const line = wrappers.reduce((inner, outer) => outer.replace("@", inner), command + piped + orElse);
     expect([line, verdicts(line)]).toEqual([line, [true, false]]);
   };
   await fc.assert(fc.property(check, pipe, fallback, fc.array(around, { maxLength: 2 }), holds), {
