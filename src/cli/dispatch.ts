@@ -1,4 +1,3 @@
-import { enableCompileCache } from "node:module";
 import { relative } from "node:path";
 import { faultOf, formatDiagnostic, Refusal } from "../core/errors.ts";
 import { EXIT_CODES } from "../core/events.ts";
@@ -7,8 +6,6 @@ import { EXIT_CODES } from "../core/events.ts";
 type Subcommand = (...args: unknown[]) => Promise<number>;
 
 export async function dispatch(name: string, args: unknown[]): Promise<void> {
-  // It is kept in the system's temporary folder, as npm's is, and covers Playwright too.
-  enableCompileCache();
   try {
     const module: { default: Subcommand } = await import(`./commands/${name}.ts`);
     process.exitCode = await module.default(...args);
