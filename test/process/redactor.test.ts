@@ -14,12 +14,14 @@ function redactorOf(...secrets) {
   return redactor;
 }
 
+const sizesUpTo = (max) => fc.iterator(fc.integer({ min: 1, max }), { minLength: Number.POSITIVE_INFINITY });
+
 test("a stream is redacted as the whole text is, wherever it is cut", async () => {
   const secrets = [`0x${KEY}`, "hunter2-é😀", "hunter2-é😀-and-more"];
   const redactor = redactorOf(...secrets);
   const piece = fc.oneof(fc.constantFrom(...secrets, KEY.toUpperCase(), "hunter", "\n", "😀"), fc.string());
   await fc.assert(
-    fc.property(fc.array(piece), fc.iterator(fc.integer({ min: 1, max: 90 })), (pieces, sizes) => {
+    fc.property(fc.array(piece), sizesUpTo(90), (pieces, sizes) => {
       const characters = [...pieces.join("")];
       const written = [];
       const stream = redactor.stream((text) => written.push(Buffer.from(text)));
@@ -47,7 +49,7 @@ test("what the rules know on sight is redacted wherever a stream is cut", async 
   );
   const redactor = redactorOf();
   await fc.assert(
-    fc.property(fc.array(piece), fc.iterator(fc.integer({ min: 1, max: 200 })), (pieces, sizes) => {
+    fc.property(fc.array(piece), sizesUpTo(200), (pieces, sizes) => {
       const characters = [...pieces.join("\n")];
       let output = "";
       const stream = redactor.stream((text) => (output += text));
