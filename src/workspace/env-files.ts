@@ -1,6 +1,7 @@
-import { accessSync, constants, readFileSync, statSync } from "node:fs";
+import { constants, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { parse } from "dotenv";
+import { isAccessibleFile } from "../core/files.ts";
 import type { WorkTree } from "../git/work-tree.ts";
 import { isPublicSetting } from "../process/env-values.ts";
 import { neverCommitted } from "../state/paths.ts";
@@ -18,25 +19,23 @@ export function isEnvFile(path: string): boolean {
   return ENV_NAME.test(name) && !isTemplate(name) && !/\.json$|\/$/.test(path);
 }
 
-/** The untracked env files, except in a folder that is itself ignored. */
-export async function listEnvFiles(checkout: WorkTree, also?: "tracked too"): Promise<string[]> {
+/** The env files, tracked or not, except in a folder that is itself ignored. */
+export async function surveyEnvFiles(checkout: WorkTree): Promise<{ all: string[]; untracked: string[] }> {
   // A later pattern outranks the project's rules for these names. `.env` may also be a Python environment's folder.
   const patterns = [...neverCommitted(checkout.repo), ...ENV_NAMES.map((name) => `!${name}`), ".env/"];
-  return (await checkout.untracked(["--exclude-standard", ...(also ? ["--cached"] : [])], patterns)).filter(isEnvFile);
+  // `-t` puts a letter and a space before each path, and "?" stands for untracked.
+  const rows = await checkout.untracked(["--exclude-standard", "--cached", "-t"], patterns);
+  const envFiles = (chosen: string[]): string[] => chosen.map((row) => row.slice(2)).filter(isEnvFile);
+  return { all: envFiles(rows), untracked: envFiles(rows.filter((row) => row.startsWith("?"))) };
 }
 
-function isReadableFile(file: string): boolean {
-  try {
-    accessSync(file, constants.R_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
+export async function listEnvFiles(checkout: WorkTree, also?: "tracked too"): Promise<string[]> {
+  return (await surveyEnvFiles(checkout))[also ? "all" : "untracked"];
 }
 
 function readEnvText(file: string): string {
   // A password manager may serve one through a pipe, and a container may own one that the user cannot read.
-  const bytes = isReadableFile(file) ? readFileSync(file) : undefined;
+  const bytes = isAccessibleFile(file, constants.R_OK) ? readFileSync(file) : undefined;
   // Windows PowerShell's `>` writes UTF-16.
   return new TextDecoder(bytes?.[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
 }

@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, execSync, spawn } from "node:child_process";
 import {
   existsSync,
   mkdirSync,
@@ -19,6 +19,10 @@ export const CLI = join(ROOT, "dist/cli.js");
 
 /** A pathspec for listings of what a run changed, without the record that every pass adds. */
 export const LESS_RECORDS = ":(top,exclude,glob)**/.harness/delivered/*";
+
+/** For a script that stands in for git. On Linux the harness starts git through a shell of its own. */
+export const KILL_HARNESS =
+  'kill -9 $(if grep -qs "^/bin/sh" /proc/$PPID/cmdline; then cut -d" " -f4 /proc/$PPID/stat; else echo $PPID; fi)';
 
 /** Playwright keeps its browser under the real HOME, which the CLI under test does not get. */
 const CACHE = { darwin: "Library/Caches", win32: "AppData/Local" }[process.platform] ?? ".cache";
@@ -156,7 +160,8 @@ export function createProject({ files = {}, recipe = {}, turns = [], env = {}, s
     },
     cli: (args, options) => project.start(args, options).done,
   };
-  execFileSync("git", ["init", "-q", "-b", "main", repo], { env: baseEnv });
-  project.commit({}, "Start");
+  // One child, since each start copies this process's large heap.
+  const start = "git init -q -b main && git add -A && git -c maintenance.auto=false commit -q --allow-empty -m Start";
+  execSync(start, { cwd: repo, env: baseEnv, stdio: "pipe" });
   return project;
 }
