@@ -44,7 +44,7 @@ async function testOf(root: string, config: string, enter: string[]): Promise<Co
   return cause ? { gap: `they fork a network, as ${cause} says` } : { command: [...enter, "forge test"].join(" && ") };
 }
 
-async function deployOf(root: string, config: string, enter: string[]): Promise<Deploy | Gap> {
+async function deployOf(root: string, folder: string, config: string, enter: string[]): Promise<Deploy | Gap> {
   const sources = await sourcesIn(root, setting(config, "script") ?? "script");
   const runnable = sources.filter(({ source }) => /\bfunction run\(/.test(source));
   const main = runnable.filter(({ path }) => path.endsWith("/Deploy.s.sol"));
@@ -75,7 +75,8 @@ async function deployOf(root: string, config: string, enter: string[]): Promise<
     forge.join(" "),
     ...(existsSync(join(root, ABI_GENERATOR)) ? [`node ${ABI_GENERATOR}`] : []),
   ];
-  return { command: steps.join(" && "), keyVariables: [...new Set(reads.map(({ name }) => name))] };
+  const records = existsSync(join(root, ABI_GENERATOR)) ? posix.join(folder, "broadcast") : undefined;
+  return { command: steps.join(" && "), keyVariables: [...new Set(reads.map(({ name }) => name))], records };
 }
 
 export const foundry: ContractTool = {
@@ -94,7 +95,7 @@ export const foundry: ContractTool = {
     return {
       compile: [...enter, "forge build"].join(" && "),
       test: await testOf(root, config, enter),
-      deploy: await deployOf(root, config, enter),
+      deploy: await deployOf(root, folder, config, enter),
     };
   },
 };

@@ -14,12 +14,12 @@ function transcriptOf(...events) {
 
 const says = (text) => ({ type: "assistant", message: { content: [{ type: "text", text }] } });
 
-test("no line of any shape throws, or leaves anything but text and numbers behind", () => {
+test("no line of any shape throws, or leaves anything but text and numbers behind", async () => {
   const type = fc.constantFrom("system", "assistant", "user", "result", "tool_call", "item.started", "turn.failed");
   const keys = ["subtype", "session_id", "message", "result", "errors", "usage", "total_cost_usd", "item", "error"];
   const rest = fc.dictionary(fc.constantFrom(...keys, "is_error", "permission_denials"), fc.jsonValue({ maxDepth: 2 }));
   const event = fc.tuple(type, rest).map(([type, rest]) => ({ ...rest, type }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(event), (events) => {
       const transcript = transcriptOf(...events);
       for (const text of [transcript.lastMessage, transcript.conversation, transcript.problem?.message]) {

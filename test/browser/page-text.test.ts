@@ -29,9 +29,9 @@ test.each([
   expect(containsPhrase(text, phrase)).toBe(holds);
 });
 
-test("any phrase is text, never a pattern", () => {
+test("any phrase is text, never a pattern", async () => {
   const phrases = fc.oneof(fc.string(), fc.string({ unit: "grapheme" })).filter((phrase) => phrase.trim() !== "");
-  fc.assert(
+  await fc.assert(
     fc.property(
       phrases,
       (phrase) => containsPhrase(`before\n${phrase}\nafter`, phrase, true) && !containsPhrase("", phrase),

@@ -54,9 +54,9 @@ describe("a private key", () => {
     expect(parsePrivateKey(text)).toEqual({ problem: expect.stringContaining(problem) });
   });
 
-  test("parser survives any bytes after a DER prefix, and never repeats them", () => {
+  test("parser survives any bytes after a DER prefix, and never repeats them", async () => {
     const prefix = fc.constantFrom("", "30", "302e020100", "30540201010420", "3030020100300706052b8104000a04220420");
-    fc.assert(
+    await fc.assert(
       fc.property(prefix, fc.uint8Array({ minLength: 8, maxLength: 120, size: "max" }), (start, bytes) => {
         const hex = Buffer.from(bytes).toString("hex");
         const parsed = parsePrivateKey(start + hex);
@@ -79,8 +79,8 @@ test("an account id may carry a checksum", () => {
   expect(readCredentials({ accountIdEnv: "ID", privateKeyEnv: "KEY" }, env).accountId).toBe("0.0.4321");
 });
 
-test("64-bit amounts survive being written and read as decimals", () => {
-  fc.assert(
+test("64-bit amounts survive being written and read as decimals", async () => {
+  await fc.assert(
     fc.property(fc.bigInt(-(2n ** 63n), 2n ** 63n), fc.nat(18), (units, decimals) => {
       expect(toUnits(fromUnits(units, decimals), decimals)).toBe(units);
     }),

@@ -6,6 +6,7 @@ import { attemptCount, finishedAttempts } from "../../src/report/summary.ts";
 
 const rarely = (common, ...rare) => fc.oneof({ weight: 8, arbitrary: fc.constant(common) }, fc.constantFrom(...rare));
 
+const endless = (values) => fc.iterator(values, { minLength: Number.POSITIVE_INFINITY });
 const world = fc.record({
   stepCount: fc.integer({ min: 1, max: 3 }),
   maxAttempts: fc.integer({ min: 1, max: 4 }),
@@ -19,11 +20,11 @@ const world = fc.record({
     }),
     { maxLength: 5 },
   ),
-  userCommits: fc.iterator(rarely(false, true)),
+  userCommits: endless(rarely(false, true)),
   /** Where among the engine's events those of the baseline fall. */
   baselineAt: fc.array(fc.nat(), { minLength: 3, maxLength: 3 }),
-  agent: fc.iterator(rarely("edits", "idle", "idle", "cut short", "fault")),
-  outcomes: fc.iterator(
+  agent: endless(rarely("edits", "idle", "idle", "cut short", "fault")),
+  outcomes: endless(
     rarely("pass", "findings", "findings", "findings", "partial", "rewrite", "fault", "throw", "abort"),
   ),
 });
@@ -107,7 +108,7 @@ async function play({ stepCount, maxAttempts, opening, checks: shapes, agent, ou
 
 const holds = (property) =>
   fc.assert(
-    fc.asyncProperty(world, async (given) => property(await play(given), given)),
+    fc.property(world, async (given) => property(await play(given), given)),
     { seed: 4, numRuns: 1500 },
   );
 

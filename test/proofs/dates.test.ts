@@ -36,7 +36,7 @@ test("fixed dates, typed words and mere numbers are let through", async () => {
 });
 
 test("any day is seen in any of Intl's styles", async () => {
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.date({ min: new Date(2026, 0), max: new Date(2060, 0), noInvalidDate: true }),
     fc.constantFrom("en-US", "en-GB", "en-CA", "de", "fr", "pt-BR", "ru", "ar", "hi", "zh", "ja", "ko", "fi"),
     fc.constantFrom("short", "medium", "long", "full"),

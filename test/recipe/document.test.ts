@@ -133,14 +133,14 @@ describe("files as people save them", () => {
           : stringify(content, retype);
       return (bom ? "\uFEFF" : "") + (crlf ? text.replaceAll("\n", "\r\n") : text);
     };
-    const property = fc.asyncProperty(habits, async (habit) => {
+    const property = fc.property(habits, async (habit) => {
       const saved = Object.entries(files).map(([path, content]) => [path, save(path, content, habit)]);
       expect(await load({}, Object.fromEntries(saved), { workspace })).toEqual({ ...clean, problems: [] });
     });
     await fc.assert(property, { seed: 3, numRuns: 40 });
   });
 
-  test("any data gives a value or a located error, and never throws", () => {
+  test("any data gives a value or a located error, and never throws", async () => {
     for (const [schema, base] of [
       [specFile, MINIMAL],
       [smokeFile, SMOKE],
@@ -163,7 +163,7 @@ describe("files as people save them", () => {
           expect(message).not.toMatch(/Invalid input|undefined/);
         }
       });
-      fc.assert(property, { seed: 3, numRuns: 400 });
+      await fc.assert(property, { seed: 3, numRuns: 400 });
     }
   });
 });

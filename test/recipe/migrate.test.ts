@@ -149,7 +149,7 @@ test("any old recipe means the same afterwards, keeps its comments, and is then 
     const { recipe } = await load(text, {}, { workspace, missingFiles: "ignore" });
     return { ...recipe, schemaVersion: undefined };
   };
-  const property = fc.asyncProperty(
+  const property = fc.property(
     keys,
     style,
     fc.boolean(),

@@ -74,7 +74,7 @@ test("JUnit is green only for a pass, and counts a finding once", () => {
   }
 });
 
-test("annotations name files from the checkout's root, and stay one command each whatever the text", () => {
+test("annotations name files from the checkout's root, and stay one command each whatever the text", async () => {
   const annotate = (more) => {
     const journal = createJournal("/checkout/web").start();
     return annotations(
@@ -86,7 +86,7 @@ test("annotations name files from the checkout's root, and stay one command each
     "::error file=web/a%2Cb.ts,line=3,title=id::100%25%0Ax%0Ay",
   ]);
   const nasty = fc.string({ unit: fc.constantFrom(..."#[:,%\r\n\u001b a") });
-  fc.assert(
+  await fc.assert(
     fc.property(nasty, nasty, (id, message) => {
       const [line] = annotate({ id, message });
       expect(line).toMatch(/^::error title=[^:,\p{Cc}]*::\P{Cc}*$/u);

@@ -48,9 +48,9 @@ test("the stages of an attempt are announced once each, in order", () => {
   expect(lines.slice(1)).toEqual(["Stage 2/4 ASSERT", "Stage 3/4 SMOKE", "Stage 4/4 EVALUATE"]);
 });
 
-test("no text makes a line that a terminal or GitHub's runner would act on", () => {
+test("no text makes a line that a terminal or GitHub's runner would act on", async () => {
   const pieces = ["\u001b", "[31m", "]0;", "\u0007", "\u009b", "\r", "\n", "\u202e", "#", "[", ":", " ", "\u00a0", "a"];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 30 }), (text) => {
       expect(paint({ text })).not.toMatch(/\p{Cc}|\u202e|##\[|^\s*::/u);
     }),

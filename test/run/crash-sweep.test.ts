@@ -62,7 +62,7 @@ const round = fc.record({
   percents: fc.array(moment, { minLength: 1, maxLength: 2 }),
 });
 
-test.each(fc.sample(round, { seed: SEED, numRuns: ROUNDS }))(
+test.each(await fc.sample(round, { seed: SEED, numRuns: ROUNDS }))(
   "$signal at $percents percent of the way changes nothing",
   async ({ signal, percents }) => {
     const project = twoIncrements();

@@ -66,7 +66,7 @@ async function init(files) {
     checks: recipe.commands.slice(1).map(({ command }) => command),
     chain: recipe.chain,
     notes,
-    ...recipe.workspace,
+    include: recipe.workspace.include,
   };
 }
 
@@ -144,6 +144,7 @@ test.each([
   expect(await init(files)).toEqual({
     checks,
     chain: undefined,
+    include: [],
     notes: notes.map((note) => expect.stringMatching(note)),
   });
 });

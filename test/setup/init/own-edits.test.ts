@@ -5,7 +5,7 @@ import { withIgnoreRules, withRunScript } from "../../../src/setup/init/project-
 
 const SCRIPT = { "harness:run": "hedera-harness run .harness/spec.yaml" };
 
-test("package.json gains the script and keeps its formatting, whatever that is", () => {
+test("package.json gains the script and keeps its formatting, whatever that is", async () => {
   const word = fc.stringMatching(/^[a-z"\\{} :,é]{1,8}$/);
   const manifest = fc.record(
     { name: word, scripts: fc.dictionary(word, word, { maxKeys: 3 }), other: fc.array(word) },
@@ -23,7 +23,7 @@ test("package.json gains the script and keeps its formatting, whatever that is",
     expect(after).toBe(save({ ...data, scripts: { ...data.scripts, ...SCRIPT } }));
     expect([withRunScript(after), isInitEdit("package.json", save(data), after)]).toEqual([after, true]);
   });
-  fc.assert(property, { seed: 3 });
+  await fc.assert(property, { seed: 3 });
   for (const text of ["{}", '{"scripts":{}}', '{"a":1,"scripts":{"b":"c"}}']) {
     expect(JSON.parse(withRunScript(text)).scripts).toMatchObject(SCRIPT);
   }

@@ -52,11 +52,11 @@ test.each([
   expect(findings.map(({ id }) => id)).toEqual(expected);
 });
 
-test("any keys can be reached by joining them with dots", () => {
+test("any keys can be reached by joining them with dots", async () => {
   const keys = fc.array(fc.stringMatching(/^[a-z0-9@/:-][a-z0-9@/:.-]{0,6}$/), { minLength: 1, maxLength: 5 });
   const property = fc.property(keys, (path) => {
     const document = path.reduceRight((inner, key) => ({ [key]: inner }), "found");
     expect(valueAt(document, path.join("."))).toBe("found");
   });
-  fc.assert(property, { seed: 7 });
+  await fc.assert(property, { seed: 7 });
 });

@@ -7,12 +7,12 @@ import { Expectations } from "../../../src/stages/evaluate/expectations.ts";
 import { splitIntoConversations } from "../../../src/stages/evaluate/groups.ts";
 import { readVerdict } from "../../../src/stages/evaluate/verdict.ts";
 
-test("conversations are bounded, keep the order, and never part a journey or the signer's assertions", () => {
+test("conversations are bounded, keep the order, and never part a journey or the signer's assertions", async () => {
   const shape = fc.record({
     journey: fc.constantFrom(undefined, undefined, "a", "b"),
     executableWithTestSigner: fc.boolean(),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(shape, { minLength: 1, maxLength: 40 }),
       fc.constantFrom(undefined, 1, 2, 50),
@@ -31,14 +31,14 @@ test("conversations are bounded, keep the order, and never part a journey or the
   );
 });
 
-test("a verdict is found however it is wrapped, whatever its words", () => {
+test("a verdict is found however it is wrapped, whatever its words", async () => {
   const wrappers = [
     (json) => json,
     (json) => `Checked {all} of it.\r\n\`\`\`json\r\n${json}\r\n\`\`\`\r\nBye.`,
     (json) => `My verdict: ${json}`,
     (json) => `{"type":"system"}\n${JSON.stringify({ type: "result", result: `Here:\n${json}` })}\n`,
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.string({ minLength: 1 }),
       fc.constantFrom(...wrappers),

@@ -47,10 +47,10 @@ test("a word is passed over only if it changed between two visits, and two stead
   expect(isOld("Job pear failed", ["Job apple failed", "Job plum failed"])).toBe(false);
 });
 
-test("any text is old beside itself, and new with one more line", () => {
+test("any text is old beside itself, and new with one more line", async () => {
   const text = fc.string({ unit: "grapheme", maxLength: 200 });
   const holds = (one) => isOld(one, [one]) && !isOld(`${one}\nand no tides`, [one]);
-  fc.assert(fc.property(text, holds), { seed: 14 });
+  await fc.assert(fc.property(text, holds), { seed: 14 });
 });
 
 test("the console baseline of release 1 still excuses its errors", async () => {
