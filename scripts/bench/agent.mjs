@@ -1,19 +1,42 @@
-// The scripted agent: call n writes the files of turn n, thinks, and notes how long it took.
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+// The scripted agent. It thinks, makes the next edit of its script and stops, unless its own build of that fails.
+import { spawnSync } from "node:child_process";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { write } from "./measure.mjs";
+import { readLines, write } from "./measure.mjs";
 
-const [outside] = process.argv.slice(2);
-const log = join(outside, "agent-seconds");
-const { turns, think = 0, refuse } = JSON.parse(readFileSync(join(outside, "script.json"), "utf8"));
-const call = existsSync(log) ? readFileSync(log, "utf8").split("\n").length - 1 : 0;
-for (let second = 0; second < think; second++) {
-  console.log("thinking");
-  await sleep(1000);
+const [outside, ...words] = process.argv.slice(2);
+const log = join(outside, "calls.jsonl");
+const { edits, think = 0, sumUp = 0, build, refuse } = JSON.parse(readFileSync(join(outside, "script.json"), "utf8"));
+
+async function ponder(seconds) {
+  for (let left = seconds; left > 0; left--) {
+    console.log("thinking");
+    await sleep(1000 * Math.min(left, 1));
+  }
 }
-write(".", turns[call] ?? {});
+
+const earlier = readLines(log).flatMap((call) => call.edits).length;
+const made = [];
+let buildSeconds = 0;
+do {
+  await ponder(think - sumUp);
+  write(".", edits[earlier + made.length] ?? {});
+  const began = performance.now();
+  const { status, stdout, stderr } = build ? spawnSync(build, { shell: true, encoding: "utf8" }) : {};
+  if (build) buildSeconds += (performance.now() - began) / 1000;
+  made.push(build ? { failed: status !== 0, output: stdout + stderr } : {});
+  await ponder(sumUp);
+} while (made.at(-1).failed && earlier + made.length < edits.length);
+
 if (refuse) console.error("401: the login has expired");
-if (call === 0) writeFileSync(join(outside, "agent-started"), String(performance.timeOrigin));
-appendFileSync(log, `${process.uptime()}\n`);
+const call = {
+  prompt: words.join(" "),
+  edits: made,
+  // The wait for a build is the tool's time.
+  seconds: process.uptime() - buildSeconds,
+  startedAt: performance.timeOrigin,
+  stoppedAt: Date.now(),
+};
+appendFileSync(log, `${JSON.stringify(call)}\n`);
 process.exitCode = refuse ? 1 : 0;

@@ -1,7 +1,9 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { git, HARNESS, median, ROOT, row, scratch, time, write } from "./measure.mjs";
+import { git, HARNESS, median, middle, ROOT, row, scratch, time, write } from "./measure.mjs";
 import { bareProject, sourceFiles } from "./projects.mjs";
 
 export function startUp() {
@@ -21,15 +23,34 @@ const library = (call) => [
    process.exitCode = exitCode;`,
 ];
 
+/** The seconds until `open` says that the app is running. */
+async function timeOpen(cwd) {
+  const startedAt = performance.now();
+  const child = spawn(HARNESS[0], [HARNESS[1], "open", "--no-browser"], { cwd, stdio: ["ignore", "pipe", "inherit"] });
+  let seconds;
+  child.stdout.on("data", (text) => {
+    if (!text.includes("The app is running")) return;
+    seconds = (performance.now() - startedAt) / 1000;
+    child.kill("SIGINT");
+  });
+  const [status] = await once(child, "close");
+  if (seconds === undefined) throw new Error(`open exited ${status} before the app ran.`);
+  return seconds;
+}
+
 /** Every subcommand that needs no model, on a project with this many files and a run of this many attempts. */
-function commandTimes(files, attempts) {
-  const turns = Array.from({ length: attempts + 2 }, (_, turn) => ({
+async function commandTimes(files, attempts) {
+  const edits = Array.from({ length: attempts + 3 }, (_, turn) => ({
     ...sourceFiles(5, turn + 1),
     ...(turn + 1 >= attempts && { done: `${turn}` }),
   }));
-  const { dir: cwd, agent } = bareProject({ files, turns, recipe: { requiredFiles: ["done"], maxAttempts: attempts } });
+  const { dir: cwd, agent } = bareProject({ files, edits, recipe: { requiredFiles: ["done"], maxAttempts: attempts } });
   const harness = (args, expect) => time([...HARNESS, ...args.split(" ")], { cwd, expect }).seconds;
-  const times = { run: harness("run") - agent.seconds(), "run, with nothing left to do": median(() => harness("run")) };
+  const lessAgent = (args, expect) => {
+    const used = agent.seconds();
+    return harness(args, expect) - (agent.seconds() - used);
+  };
+  const times = { run: lessAgent("run"), "run, with nothing left to do": median(() => harness("run")) };
   for (const args of [
     "validate",
     "doctor --no-browser",
@@ -41,6 +62,11 @@ function commandTimes(files, attempts) {
   ]) {
     times[args.split(" ")[0]] = median(() => harness(args, [0, 1]));
   }
+  for (const args of ["validate --base main", "report --markdown"]) times[args] = median(() => harness(args));
+  times.squash = median((_, index) => harness(`squash --branch squashed-${index}`));
+  const opens = [];
+  while (opens.length < 5) opens.push(await timeOpen(cwd));
+  times["open, until the app runs"] = middle(opens);
   times["report, built afresh"] = median(() => {
     const runs = join(cwd, ".harness/runs");
     for (const run of readdirSync(runs).filter((name) => /^\d/.test(name)))
@@ -48,19 +74,19 @@ function commandTimes(files, attempts) {
     return harness("report");
   });
   times["library: validate()"] = median(() => time(library("validate()"), { cwd }).seconds);
+  times.revise = lessAgent("revise Again");
 
   git(cwd, "switch", "-q", "main");
   write(cwd, { ".harness/gated.yaml": { name: "gated", generator: agent.generator, checkpoints: "before-merge" } });
-  const used = agent.seconds();
-  times["run, as far as a gate"] = harness("run .harness/gated.yaml", [4]) - (agent.seconds() - used);
+  times["run, as far as a gate"] = lessAgent("run .harness/gated.yaml", [4]);
   times.approve = harness("approve");
   rmSync(join(cwd, ".harness"), { recursive: true });
   times.init = harness("init");
   return times;
 }
 
-export function commands() {
-  const [small, large] = [commandTimes(10, 1), commandTimes(20_000, 50)];
+export async function commands() {
+  const [small, large] = [await commandTimes(10, 1), await commandTimes(20_000, 50)];
   row("", "10 files", "20,000 files");
   row("", "1 attempt", "50 attempts");
   for (const name of Object.keys(small)) row(name, small[name], large[name]);
@@ -73,7 +99,7 @@ export function scale() {
     [20_000, 1000],
     [200_000, 10_000],
   ]) {
-    const { dir: cwd, agent } = bareProject({ files, turns: [sourceFiles(changed, 1)] });
+    const { dir: cwd, agent } = bareProject({ files, edits: [sourceFiles(changed, 1)] });
     // A real project's index is settled. One written this very second makes git read every file.
     time([process.execPath, "-e", "setTimeout(() => {}, 1100)"]);
     git(cwd, "status", "--porcelain");

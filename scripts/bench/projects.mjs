@@ -1,13 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { commit, git, scratch, write } from "./measure.mjs";
+import { commit, git, readLines, scratch, write } from "./measure.mjs";
 
-/** A generator block for this script, and the seconds that the agent has used so far. */
+/** A generator block for this script, and the agent's calls and seconds so far. */
 export function scriptedAgent(script) {
   const outside = scratch();
-  const log = join(outside, "agent-seconds");
   write(outside, { "script.json": script });
-  const calls = () => (existsSync(log) ? readFileSync(log, "utf8").trim().split("\n").map(Number) : []);
+  const calls = () => readLines(join(outside, "calls.jsonl"));
   return {
     generator: {
       provider: "command",
@@ -15,9 +13,8 @@ export function scriptedAgent(script) {
       args: [join(import.meta.dirname, "agent.mjs"), outside],
       timeoutMs: 3_600_000,
     },
-    startedAt: () => (calls().length > 0 ? Number(readFileSync(join(outside, "agent-started"), "utf8")) : undefined),
-    calls: () => calls().length,
-    seconds: () => calls().reduce((sum, each) => sum + each, 0),
+    calls,
+    seconds: () => calls().reduce((sum, call) => sum + call.seconds, 0),
   };
 }
 
@@ -36,12 +33,21 @@ export function sourceFiles(amount, version) {
   );
 }
 
+export const SERVER = `const fs = require("node:fs");
+require("node:http").createServer((request, response) => {
+  fs.readFile("pages" + request.url.replace(/\\/$/, "/index") + ".html", (error, page) =>
+    response.writeHead(error ? 404 : 200, { "content-type": "text/html" }).end(page && page + fs.readFileSync("footer.html")));
+}).listen(process.env.PORT ?? 3000, function () { console.log("Local: http://localhost:" + this.address().port); });`;
+
 /** A project whose checks cost nothing, so that all the time is the harness's. */
-export function bareProject({ files = 10, turns, recipe = {} }) {
-  const agent = scriptedAgent({ turns });
+export function bareProject({ files = 10, edits, recipe = {} }) {
+  const agent = scriptedAgent({ edits });
   const dir = repository({
     ...sourceFiles(files, 0),
-    "package.json": { name: "app", scripts: { build: "true" } },
+    "package.json": { name: "app", scripts: { build: "true", start: "node server.js" } },
+    "server.js": SERVER,
+    "pages/index.html": "Home",
+    "footer.html": "",
     ".harness/prd.md": "Change the values.",
     ".harness/old.yaml":
       "name: old\nmaxAttempts: 3\nextend:\n  baseline:\n    commands:\n      - { name: install, command: 'true' }\n",
@@ -59,50 +65,4 @@ export function bareProject({ files = 10, turns, recipe = {} }) {
     },
   });
   return { dir, agent };
-}
-
-const SERVER = `require("node:http").createServer((request, response) => {
-  require("node:fs").readFile("pages" + request.url.replace(/\\/$/, "/index") + ".html", (error, page) =>
-    response.writeHead(error ? 404 : 200, { "content-type": "text/html" }).end(page));
-}).listen(process.env.PORT ?? 3000, function () { console.log("Local: http://localhost:" + this.address().port); });`;
-
-const BUILD = `const fs = require("node:fs");
-for (const name of fs.readdirSync("pages")) if (fs.readFileSync("pages/" + name, "utf8").includes("TYPO")) throw new Error(name);`;
-
-/** Where a workload runs: its commands, its routes, and the page that the agent adds. */
-export function builtInApp() {
-  const page = (text) => `<main><h1>Tide tables for the coast</h1><p>${text}</p></main>`;
-  const dir = repository({
-    "package.json": {
-      name: "app",
-      scripts: { lint: "node --check server.js", build: "node build.js", start: "node server.js" },
-    },
-    "package-lock.json": { name: "app", lockfileVersion: 3, requires: true, packages: { "": { name: "app" } } },
-    "server.js": SERVER,
-    "build.js": BUILD,
-    "pages/index.html": page("Home"),
-    "pages/debug.html": page("Debug"),
-  });
-  const commands = { install: "npm install", lint: "npm run lint", build: "npm run build" };
-  return {
-    dir,
-    commands,
-    server: "npm start",
-    page: (text, broken) => ({ "pages/tides.html": page(broken ? "TYPO" : text) }),
-  };
-}
-
-export function scaffoldApp(dir) {
-  const page = (text, broken) => `export default function Tides() {
-  const height: number = ${broken ? '"high"' : "4.2"};
-  return <p>${text}: {height} metres at the harbour</p>;
-}
-`;
-  const commands = { install: "yarn install", lint: "yarn next:lint", build: "yarn next:build" };
-  return {
-    dir,
-    commands,
-    server: "yarn start",
-    page: (...args) => ({ "packages/nextjs/app/tides/page.tsx": page(...args) }),
-  };
 }

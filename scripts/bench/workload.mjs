@@ -1,8 +1,10 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parse } from "yaml";
+import { APPS } from "./apps.mjs";
 import { commit, git, HARNESS, row, scratch, time } from "./measure.mjs";
-import { builtInApp, scaffoldApp, scriptedAgent } from "./projects.mjs";
+import { scriptedAgent } from "./projects.mjs";
+import { filesOf } from "./scenarios.mjs";
 
 const SMOKE = {
   defaults: { timeoutMs: 180_000, failOnConsoleError: false },
@@ -26,7 +28,7 @@ function sharedRecipe(app, generator) {
     [validators.static]: {},
     [validators.commands]: { commands },
     [validators.playwright]: {
-      server: { command: app.server, url: "http://localhost:3000", timeoutMs: 300_000 },
+      server: { command: app.server, url: `http://localhost:${app.port}`, timeoutMs: 300_000 },
       ...SMOKE,
     },
     ".harness/spec.yaml": {
@@ -52,17 +54,17 @@ function initRecipe({ dir }, generator) {
   return { ".harness/spec.yaml": { ...spec, generator }, [playwright]: { ...read(playwright), ...SMOKE } };
 }
 
-/** Runs on a branch of its own, and leaves the project as it was. */
-function measure(app, label, { tool, recipe, script, expect, env, flags = [] }) {
+export const RECIPES = { shared: sharedRecipe, init: initRecipe };
+
+/** Runs on a branch of its own, and leaves the project as it was. `seconds` is wall time less the agent's own. */
+export function runTool(app, { command, recipe = sharedRecipe, script, expect, env, flags = [] }) {
   const { dir } = app;
   if (git(dir, "status", "--porcelain")) throw new Error(`${dir} has uncommitted changes.`);
   if (existsSync(join(dir, ".harness"))) throw new Error(`${dir} has a .harness folder. Use a scratch checkout.`);
   const branches = () => git(dir, "branch", "--format=%(refname:short)").split("\n");
   const [home, before] = [git(dir, "branch", "--show-current"), branches()];
   const agent = scriptedAgent(script);
-  for (const cache of [".next", "tsconfig.tsbuildinfo"]) {
-    rmSync(join(dir, "packages/nextjs", cache), { recursive: true, force: true });
-  }
+  for (const cache of app.caches) rmSync(join(dir, cache), { recursive: true, force: true });
   git(dir, "switch", "-qc", "harness-bench");
   try {
     commit(dir, {
@@ -70,12 +72,12 @@ function measure(app, label, { tool, recipe, script, expect, env, flags = [] }) 
       ".harness/prd.md": "Add a tides page.",
       ".harness/runs/.gitignore": "*",
     });
-    const options = { cwd: dir, expect, env: { ...process.env, NEXT_TELEMETRY_DISABLED: "1", HUSKY: "0", ...env } };
-    const began = Date.now();
-    const { seconds, stdout, status } = time([...tool, ".harness/spec.yaml", ...flags], options);
+    const options = { cwd: dir, expect, env: { ...process.env, ...env } };
+    const startedAt = Date.now();
+    const { seconds, stdout, status } = time([...command, ".harness/spec.yaml", ...flags], options);
+    const endedAt = Date.now();
     if (process.env.BENCH_VERBOSE) console.log(stdout);
-    row(label, seconds - agent.seconds(), `${agent.calls()} calls`, `exit ${status}`);
-    if (agent.startedAt()) row("  of which before the agent started", (agent.startedAt() - began) / 1000);
+    return { seconds: seconds - agent.seconds(), calls: agent.calls(), stdout, status, startedAt, endedAt };
   } finally {
     git(dir, "add", "-A");
     git(dir, "switch", "-qf", home);
@@ -84,25 +86,19 @@ function measure(app, label, { tool, recipe, script, expect, env, flags = [] }) 
   }
 }
 
-/** Each figure is wall time less the agent's own. */
-export function workload(name, { project, other, think = project ? "180" : "0" }) {
-  if (name === "workload-init" && !project) return row("needs --project");
-  const app = project ? scaffoldApp(resolve(project)) : builtInApp();
-  const tool = name.startsWith("other-") ? other.split(" ") : [...HARNESS, "run"];
-  const recipe = name.endsWith("-init") ? initRecipe : sharedRecipe;
-  const turns = [app.page("High water", true), app.page("Coming soon"), app.page("High water")];
-  if (!name.endsWith("doomed")) {
-    return measure(app, "type error, forbidden text, pass", {
-      tool,
-      recipe,
-      script: { turns, think: Number(think) },
-      expect: [0],
-    });
-  }
+/** Runs that cannot pass. Without `other`, they are ours. */
+export function doomed({ app: name, project }, other) {
+  const app = project ? APPS.scaffold(resolve(project)) : APPS[name ?? "tiny"]();
+  const command = other?.split(" ") ?? [...HARNESS, "run"];
   // The other tool would spend every attempt. Holding it to one saves half an hour, in its favour.
-  const doomed = { tool, recipe, expect: [0, 1, 3], flags: name === "doomed" ? [] : ["--max-attempts", "1"] };
-  const env = { HARNESS_BROWSER_PATH: join(scratch(), "none"), PLAYWRIGHT_BROWSERS_PATH: scratch() };
-  measure(app, "expired login", { ...doomed, script: { turns: [], refuse: true } });
-  measure(app, "missing browser", { ...doomed, script: { turns: turns.slice(-1) }, env });
-  measure(app, "an agent that changes nothing", { ...doomed, script: { turns: [] } });
+  const flags = other ? ["--max-attempts", "1"] : [];
+  const measure = (label, script, env) => {
+    const { seconds, calls, status, startedAt } = runTool(app, { command, flags, script, env, expect: [0, 1, 3] });
+    row(label, seconds, `${calls.length} calls`, `exit ${status}`);
+    if (calls.length > 0) row("  of which before the agent started", (calls[0].startedAt - startedAt) / 1000);
+  };
+  const noBrowser = { HARNESS_BROWSER_PATH: join(scratch(), "none"), PLAYWRIGHT_BROWSERS_PATH: scratch() };
+  measure("expired login", { edits: [], refuse: true });
+  measure("missing browser", { edits: [filesOf("right", app)] }, noBrowser);
+  measure("an agent that changes nothing", { edits: [] });
 }
