@@ -111,6 +111,8 @@ function next() {
         include: ["next-env.d.ts", "app", ".next/types/**/*.ts", ".next/dev/types/**/*.ts"],
         exclude: ["node_modules"],
       },
+      // Otherwise `next dev` writes an AGENTS.md in some shells and not in others.
+      "next.config.js": "export default { agentRules: false, experimental: { agentUpgrade: false } };\n",
       "app/layout.tsx": NEXT_LAYOUT,
       "app/page.tsx": reactPage("Home"),
       "app/debug/page.tsx": reactPage("Debug"),

@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { git, HARNESS, median, middle, ROOT, row, scratch, time, write } from "./measure.mjs";
+import { commit, git, HARNESS, median, middle, ROOT, row, scratch, time, write } from "./measure.mjs";
 import { bareProject, sourceFiles } from "./projects.mjs";
 
 export function startUp() {
@@ -26,7 +26,10 @@ const library = (call) => [
 /** The seconds until `open` says that the app is running. */
 async function timeOpen(cwd) {
   const startedAt = performance.now();
-  const child = spawn(HARNESS[0], [HARNESS[1], "open", "--no-browser"], { cwd, stdio: ["ignore", "pipe", "inherit"] });
+  const child = spawn(HARNESS[0], [HARNESS[1], "open", "HEAD", "--no-browser"], {
+    cwd,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   let seconds;
   child.stdout.on("data", (text) => {
     if (!text.includes("The app is running")) return;
@@ -64,9 +67,6 @@ async function commandTimes(files, attempts) {
   }
   for (const args of ["validate --base main", "report --markdown"]) times[args] = median(() => harness(args));
   times.squash = median((_, index) => harness(`squash --branch squashed-${index}`));
-  const opens = [];
-  while (opens.length < 5) opens.push(await timeOpen(cwd));
-  times["open, until the app runs"] = middle(opens);
   times["report, built afresh"] = median(() => {
     const runs = join(cwd, ".harness/runs");
     for (const run of readdirSync(runs).filter((name) => /^\d/.test(name)))
@@ -74,7 +74,21 @@ async function commandTimes(files, attempts) {
     return harness("report");
   });
   times["library: validate()"] = median(() => time(library("validate()"), { cwd }).seconds);
-  times.revise = lessAgent("revise Again");
+  times.revise = harness("revise Again");
+  times["run, after that"] = lessAgent("run");
+
+  // The server comes only now, so that no browser is in the figures above.
+  const spec = JSON.parse(readFileSync(join(cwd, ".harness/spec.yaml"), "utf8"));
+  commit(cwd, {
+    ".harness/spec.yaml": { ...spec, validators: { playwright: ".harness/smoke.yaml" } },
+    ".harness/smoke.yaml": {
+      server: { command: "npm start", url: "http://localhost:3000" },
+      routes: [{ name: "home", path: "/" }],
+    },
+  });
+  const opens = [];
+  while (opens.length < 5) opens.push(await timeOpen(cwd));
+  times["open, until the app runs"] = middle(opens);
 
   git(cwd, "switch", "-q", "main");
   write(cwd, { ".harness/gated.yaml": { name: "gated", generator: agent.generator, checkpoints: "before-merge" } });

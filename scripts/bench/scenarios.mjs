@@ -6,12 +6,12 @@ const FORBIDDEN = /forbidden.*Coming soon/i;
 const EDITS = {
   right: { files: (app, mark) => app.page(`High water ${mark}`) },
   types: { files: (app, mark) => app.page(`High water ${mark}`, "types"), finding: /not assignable/ },
-  text: { files: (app, mark) => app.page(`Coming soon ${mark}`), finding: FORBIDDEN, builds: true },
+  text: { files: (app, mark) => app.page(`Coming soon ${mark}`), finding: FORBIDDEN, passesBuild: true },
   build: { files: (app, mark) => app.page(`High water ${mark}`, "build"), finding: /useState|missing\.css/ },
   footer: {
     files: (app, mark) => ({ ...app.page(`High water ${mark}`), ...app.footer(`Coming soon ${mark}`) }),
     finding: FORBIDDEN,
-    builds: true,
+    passesBuild: true,
   },
   "right-footer": { files: (app, mark) => app.footer(`Open daily ${mark}`) },
 };
@@ -35,11 +35,13 @@ export function checkRound({ edits, builds }, calls, isOurs) {
   const made = calls.flatMap((call, index) => call.edits.map((edit) => ({ ...edit, next: calls[index + 1] })));
   if (made.length !== edits.length) throw new Error(`The agent made ${made.length} edits, not ${edits.length}.`);
   for (const [index, { failed = false, output, next }] of made.entries()) {
-    const { finding, builds: passesBuild } = EDITS[edits[index]];
+    const { finding, passesBuild } = EDITS[edits[index]];
     const name = `Edit ${index + 1} (${edits[index]})`;
     if (failed !== Boolean(builds && finding && (isOurs || !passesBuild)))
       throw new Error(`${name} ${failed ? "failed" : "passed"} the agent's own check:\n${output}`);
     const told = failed ? output : next?.prompt;
-    if (finding && !finding.test(told)) throw new Error(`${name} did not fail with ${finding}:\n${told}`);
+    // The other tool names the command that failed, but may leave out the compiler's message.
+    const wanted = finding && !isOurs && !failed && !passesBuild ? /command failed: build/ : finding;
+    if (wanted && !wanted.test(told)) throw new Error(`${name} did not fail with ${wanted}:\n${told}`);
   }
 }
