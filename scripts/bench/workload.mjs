@@ -46,12 +46,17 @@ function sharedRecipe(app, generator) {
 }
 
 /** What `init` writes, with the workload's agent and routes. */
-function initRecipe({ dir }, generator) {
-  time([...HARNESS, "init"], { cwd: dir });
-  const read = (path) => parse(readFileSync(join(dir, path), "utf8"));
+function initRecipe(app, generator) {
+  time([...HARNESS, "init"], { cwd: app.dir });
+  const read = (path) => parse(readFileSync(join(app.dir, path), "utf8"));
   const spec = read(".harness/spec.yaml");
-  const { playwright } = spec.validators;
-  return { ".harness/spec.yaml": { ...spec, generator }, [playwright]: { ...read(playwright), ...SMOKE } };
+  // It does not take the tiny app for a web app, and names no server there.
+  const { playwright = ".harness/smoke.yaml" } = spec.validators ?? {};
+  const smoke = spec.validators?.playwright ? read(playwright) : sharedRecipe(app)[playwright];
+  return {
+    ".harness/spec.yaml": { ...spec, generator, validators: { ...spec.validators, playwright } },
+    [playwright]: { ...smoke, ...SMOKE },
+  };
 }
 
 export const RECIPES = { shared: sharedRecipe, init: initRecipe };
