@@ -27,8 +27,6 @@ export interface AppHost {
   serve(): Promise<RunningServer | BootFailure>;
   /** The next `open` starts it again. */
   stopServer(): Promise<void>;
-  /** Likewise, if it has exited while no check was using it. */
-  forgetDeadServer(): Promise<void>;
 }
 
 /** `onSparePort` leaves the app's usual port to the agent, which may be running a server of its own. */
@@ -51,7 +49,7 @@ export function createAppHost(
     const signal = AbortSignal.any([session.signal, stopping.signal]);
     const { server: app } = session.recipe;
     const start = async (): ReturnType<typeof startServer> =>
-      (await session.helpers?.start(session)) ??
+      (await session.helpers?.start(session, chain?.commandEnv)) ??
       startServer(session, app, { env: chain?.serverEnv() ?? {}, onSparePort, signal });
     server ??= start();
     return server;
@@ -94,12 +92,7 @@ export function createAppHost(
     if (running && "stop" in running) await running.stop();
   }
 
-  async function forgetDeadServer(): Promise<void> {
-    const running = await server?.catch(() => undefined);
-    if (!(running && "alive" in running && running.alive())) await stopServer();
-  }
-
-  return { open, serve, stopServer, forgetDeadServer };
+  return { open, serve, stopServer };
 }
 
 /** Lends a page in a fresh context. Whatever goes wrong with it once the browser is gone is the browser's fault. */

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { FaultError } from "../core/errors.ts";
 import type { HelperFailure, HelperServers, Session } from "../core/session.ts";
 import { oneLine } from "../core/text.ts";
@@ -49,6 +50,7 @@ type PlacedService = Service & { port: number };
 
 function helperServers(services: PlacedService[]): HelperServers {
   const running = new Map<string, RunningProcess>();
+  const inTurn = pLimit(1);
   let folder: string | undefined;
   const stop = async (): Promise<void> => {
     for (const child of [...running.values()].reverse()) await child.stop();
@@ -56,15 +58,17 @@ function helperServers(services: PlacedService[]): HelperServers {
   return {
     services,
     stop,
-    async start(session) {
-      if (folder !== session.workspace) await stop();
-      folder = session.workspace;
-      for (const service of services.filter(({ name }) => !running.has(name))) {
-        const failure = await startOne(session, service, running);
-        if (failure) return failure;
-      }
-      return undefined;
-    },
+    // Commands that run side by side ask at the same time.
+    start: (session, env) =>
+      inTurn(async () => {
+        if (folder !== session.workspace) await stop();
+        folder = session.workspace;
+        for (const service of services.filter(({ name }) => !running.has(name))) {
+          const failure = await startOne(session, service, running, env);
+          if (failure) return failure;
+        }
+        return undefined;
+      }),
   };
 }
 
@@ -72,6 +76,7 @@ async function startOne(
   session: Session,
   service: PlacedService,
   running: Map<string, RunningProcess>,
+  env: Record<string, string> | undefined,
 ): Promise<HelperFailure | undefined> {
   const { name, command, port, timeoutMs } = service;
   if (await isHeld(port)) {
@@ -82,7 +87,7 @@ async function startOne(
   }
   const log = join(session.runDir, "logs", `service-${name}.log`);
   const { workspace: cwd, signal } = session;
-  const child = session.supervisor.start({ command, cwd, env: { PORT: String(port) }, log, signal });
+  const child = session.supervisor.start({ command, cwd, env: { ...env, PORT: String(port) }, log, signal });
   running.set(name, child);
   void child.result.then(() => running.delete(name));
 

@@ -54,6 +54,7 @@ export async function openChain(session: Session): Promise<Chain> {
       },
       actors: () => [...accounts].map(([name, account]) => actorOf(name, account)),
       serverEnv: () => serverEnvOf(config, signer(), backend),
+      commandEnv: isLocalEvm ? { ...backend.env, HARNESS_RPC_URL: backend.rpcUrl } : undefined,
       connect: async (context) => backend.connect?.(context),
       snapshot: backend.snapshot,
       tools: backend.tools,
@@ -62,7 +63,6 @@ export async function openChain(session: Session): Promise<Chain> {
     beginAttempt: async () => (isLocalEvm ? undefined : backend.begin()),
     beginDeploy: async () => (isLocalEvm ? backend.begin() : undefined),
     deployEnv: () => deployEnvOf(config, signer(), backend),
-    commandEnv: isLocalEvm ? { ...backend.env, HARNESS_RPC_URL: backend.rpcUrl } : undefined,
     transactions: async () =>
       (await backend.transactions()).map(({ record, contract }) => ({
         id: record.transaction_id,

@@ -27,6 +27,7 @@ export async function callTool(name: string, input: object, instead: string): Pr
       process.stdout.write(`${text}\n`);
       return CODES[word] ?? EXIT_CODES.aborted;
     }
-    process.stderr.write("Still checking.\n");
+    // Written to a file in the project, it would be a change that starts the checks again.
+    if (process.stderr.isTTY) process.stderr.write("Still checking.\n");
   }
 }

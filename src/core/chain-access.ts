@@ -35,6 +35,8 @@ export interface ChainAccess {
   actors(): Actor[];
   /** For the app's server. */
   serverEnv(): Record<string, string>;
+  /** On the local EVM, for the recipe's services and the commands that follow the deploy. */
+  commandEnv?: Record<string, string>;
   /** Call it on each new browser context. On the local EVM it sends the page's requests there. */
   connect(context: BrowserContext): Promise<void>;
   /** Only the local EVM has it. The result puts the chain back as it is now, and may be called many times. */
@@ -52,8 +54,6 @@ export interface Chain {
   /** Starts the local EVM afresh. Call it after the install, which may bring the token service's emulator. */
   beginDeploy(): Promise<void>;
   deployEnv(): Record<string, string>;
-  /** For the commands that follow the deploy. */
-  commandEnv?: Record<string, string>;
   /** All that the actors have sent in this attempt. `failure` completes "It …". */
   transactions(): Promise<{ id: string; failure?: string }[]>;
   /** What the app has asked of the local EVM in vain since then. A page seldom shows why. */

@@ -16,7 +16,7 @@ export interface HelperFailure {
 export interface HelperServers {
   services: readonly { name: string; command: string; port: number }[];
   /** Starts, in the session's folder, those that are not running there. */
-  start(session: Session): Promise<HelperFailure | undefined>;
+  start(session: Session, env?: Record<string, string>): Promise<HelperFailure | undefined>;
   stop(): Promise<void>;
 }
 

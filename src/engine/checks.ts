@@ -15,7 +15,9 @@ export interface SkipPolicy {
 export async function runChecks(run: CheckRun, channel: Channel, given?: SkipPolicy): Promise<CheckResults> {
   const stages = stageTracker(channel.emit);
   const rewriters = new Set<string>();
-  let early = new SideBySide(channel, run.cores ?? 1);
+  let isRetry = false;
+  // A failure in doubt may have come from running side by side.
+  const early = new SideBySide(channel, () => (isRetry ? 1 : (run.cores?.() ?? 1)));
   const pause = async ({ findings }: CheckResults): Promise<void> => {
     const waiting = run.pause?.(findings);
     // The agent's time is no part of a stage.
@@ -74,9 +76,8 @@ export async function runChecks(run: CheckRun, channel: Channel, given?: SkipPol
       const reviewed = results === "again" ? results : ((await run.review?.(results)) ?? results.findings);
       if (results !== "again" && reviewed !== "again") return { ...results, findings: reviewed };
       if (results === "again") continue;
-      stages.mark("pass");
-      // A failure in doubt may have come from running side by side.
-      early = new SideBySide(channel, 1);
+      stages.leave();
+      isRetry = true;
     }
   } catch (error) {
     stages.mark("fault");

@@ -56,7 +56,7 @@ export interface CheckResults {
 export interface CheckRun {
   checks: Check[];
   /** How many checks may run at once. The default is one. */
-  cores?: number;
+  cores?(): number;
   candidate(): Candidate;
   /** Keeps or reverts what the check did to the tree, and says whether the tree is now a different one. */
   keepOrRevert(check: Check, keep: boolean): Promise<boolean>;

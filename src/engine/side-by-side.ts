@@ -17,7 +17,7 @@ export class SideBySide {
 
   constructor(
     private readonly channel: Channel,
-    private readonly cores: number,
+    private readonly cores: () => number,
   ) {}
 
   get isRunning(): boolean {
@@ -26,7 +26,7 @@ export class SideBySide {
 
   /** `checks` begins with the one whose turn it is, and holds only those that will run. */
   startAfter(checks: readonly Check[], candidate: Candidate): void {
-    for (const [at, next] of checks.slice(1, this.cores).entries()) {
+    for (const [at, next] of checks.slice(1, this.cores()).entries()) {
       const allows = ({ shares }: Check): boolean => shares === "with any" || (!!shares && !!next.shares);
       if (!next.canStartEarly || !checks.slice(0, at + 1).every(allows)) return;
       if (!this.started.has(next)) this.started.set(next, this.start(next, candidate));

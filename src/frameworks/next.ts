@@ -39,9 +39,9 @@ export async function findNextShortcuts(recipe: Recipe, workspace: string): Prom
   const { built } = findServers(scripts);
   const server = bodyOf(recipe.server?.command ?? "");
   const isSlow = !(await installedNext({ folder }, workspace)).isAtLeast("16") || server.includes("--webpack");
-  const servesDev = /^next( dev\b|$)/.test(server) && !server.includes("--turbo") && isSlow;
-  // On a chain the pages need the signer.
-  const builtServer = servesDev && !recipe.chain ? built : undefined;
+  // On a chain a server needs the signer and the relay.
+  const servesDev = /^next( dev\b|$)/.test(server) && !server.includes("--turbo") && isSlow && !recipe.chain;
+  const builtServer = servesDev ? built : undefined;
   return { build, folder, typeCheck: checksTypes ? undefined : typeCheck, servesDev, builtServer };
 }
 

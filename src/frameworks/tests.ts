@@ -70,3 +70,5 @@ const lineOf = ([program = "", ...args]: string[]): string => [programName(progr
 export const isLinter = (words: string[]): boolean => LINTER.test(lineOf(words));
 
 export const mayRunTests = (words: string[]): boolean => !isLinter(words) && !BUILDER.test(lineOf(words));
+
+export const isNextBuild = (words: string[]): boolean => /^next build( |$)/.test(lineOf(words));

@@ -191,13 +191,24 @@ export class Baseline {
     const { check } = this.parts;
     const { baseline } = session.recipe;
     const deployAt = deployPosition(session.recipe, baseline);
+    let beforeDeploy: string | undefined;
+    const deploy = async (): Promise<Fault | undefined> => {
+      if (!chain) return undefined;
+      if (session.recipe.chain?.deploy.commands.length) beforeDeploy = await check.snapshot(tree);
+      return this.deploy(chain);
+    };
     for (const [index, command] of baseline.entries()) {
       if (!baseline.slice(index).some(isInstall)) markInstalled();
-      const fault = index === deployAt ? await this.deploy(tree, chain) : undefined;
+      const fault = index === deployAt ? await deploy() : undefined;
       if (fault) return fault;
       const hasWritten = this.unrepeatedCommands().includes(command) && (await check.watchWrites());
-      const env = index >= deployAt ? chain?.commandEnv : undefined;
-      const run = await runCommand(session, command, { phase: "baseline", attempt: 0, env });
+      const env = index >= deployAt ? chain?.access.commandEnv : undefined;
+      const run = await runCommand(session, command, {
+        phase: "baseline",
+        attempt: 0,
+        env,
+        serviceEnv: chain?.access.commandEnv,
+      });
       if (typeof run !== "string") {
         const { excerpt, fault } = await diagnose(session, command, run, undefined);
         const line = oneLine(command.command);
@@ -208,19 +219,19 @@ export class Baseline {
       if (hasWritten) leavesFiles[command.command] = await hasWritten();
     }
     markInstalled();
-    return deployAt === baseline.length ? this.deploy(tree, chain) : undefined;
+    const fault = deployAt === baseline.length ? await deploy() : undefined;
+    // Whatever was written from the deploy on may hold the local EVM's addresses.
+    if (beforeDeploy) await check.keepUncommitted(beforeDeploy);
+    return fault;
   }
 
   /** The commands after it may need its addresses. If it fails, the contracts may be what the brief asks for. */
-  private async deploy(tree: string, chain: Chain | undefined): Promise<Fault | undefined> {
-    if (!chain) return undefined;
-    const { check } = this.parts;
-    const before = await check.snapshot(tree);
+  private async deploy(chain: Chain): Promise<Fault | undefined> {
     const outcome = await deployCheck({ ...this.session, emit: () => {} }, chain, "baseline-deploy").run(
       bareCandidate(),
     );
-    await check.keepUncommitted(before);
-    return outcome.kind === "fault" ? outcome.fault : undefined;
+    // What the local EVM lacks is no reason to stop a run on Hedera.
+    return outcome.kind === "fault" && this.session.recipe.chain?.network === "evm" ? outcome.fault : undefined;
   }
 
   private async recordConsoleErrors(emit: Emit, chain?: Chain): Promise<boolean> {

@@ -9,8 +9,10 @@ import { resolveRevision } from "../git/repo.ts";
 import { treeOf } from "../git/trees.ts";
 import type { Command, Smoke } from "../recipe/types.ts";
 import { isInstall } from "../stages/assert/install.ts";
+import { statOf, workingTree } from "../stages/assert/project-files.ts";
 import { registryFault } from "../stages/assert/registry.ts";
 import { DEPLOY } from "../stages/deploy.ts";
+import { readMissingRoutes } from "../stages/smoke/missing-routes.ts";
 import { isUnanswered } from "../stages/smoke/server-findings.ts";
 import type { PassedChecks } from "../state/run-record.ts";
 import type { Experiments } from "./experiments.ts";
@@ -29,6 +31,7 @@ export interface BlameParts {
 /** Checks that took longer than this are not repeated for a failure that is probably the work's. */
 const CHEAP_MS = 60_000;
 const MOST_RETRIES = 3;
+const MOST_SEARCHED = 200;
 const WITHOUT_WORK = ". It fails the same way without the work, on the user's own commit";
 
 /** Finds out whose fault a failed command or page is, before an agent is paid to fix it. */
@@ -70,7 +73,11 @@ export class Blame {
     // One that has changed since the agent was told of it is getting somewhere.
     const wasTold = ({ id }: Finding): boolean => this.parts.open.some((each) => each.id === id && each.withoutWork);
     const doubtful = this.doubtful(findings, diff).filter((finding) => !wasTold(finding));
-    const wanted = [...new Set(doubtful.map((finding) => finding.check))];
+    // A page that is new cannot be wrong without the work, unless the server gives no page at all.
+    const newRoutes = doubtful.some(({ route }) => route) ? await readMissingRoutes(check.session) : [];
+    const isOfNewPage = (finding: Finding): boolean =>
+      newRoutes.includes(finding.route ?? "") && !finding.id.endsWith(":status") && !isUnanswered(finding);
+    const wanted = [...new Set(doubtful.filter((finding) => !isOfNewPage(finding)).map((finding) => finding.check))];
     if (commands.some((command) => isInstall(command) && wanted.includes(`command:${command.name}`))) {
       const fault = await registryFault(check.session, diff);
       if (fault) throw new FaultError(fault);
@@ -123,10 +130,20 @@ export class Blame {
       if (id.startsWith("hidden-") || !isRepeatable) return false;
       if (this.earlier(finding)) return true;
       if (changed.has(file) && isDiagnostic(details, posix.basename(file))) return false;
+      if (check === "smoke" && this.hasWrittenForbiddenText(finding, diff)) return false;
       return check !== "smoke" || this.isCheap || isUnanswered(finding);
     });
     const checks = new Set(doubtful.map(({ check }) => check));
     return this.isCheap || findings.every(({ check }) => checks.has(check)) ? doubtful : [];
+  }
+
+  /** Text that the work itself has written is no flake. */
+  private hasWrittenForbiddenText({ message }: Finding, { changes }: WorkDiff): boolean {
+    const phrase = / shows the forbidden text "(.+)"$/.exec(message)?.[1];
+    const { workspace } = this.parts.experiments.parts.check.session;
+    const files = workingTree(workspace);
+    const small = changes.slice(0, MOST_SEARCHED).filter(({ path }) => (statOf(workspace, path)?.size ?? 0) < 2 ** 20);
+    return !!phrase && small.some(({ path }) => files(path)?.includes(phrase));
   }
 
   private earlier(finding: OpenFinding): OpenFinding | undefined {

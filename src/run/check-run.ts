@@ -40,6 +40,11 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
   let diff: WorkDiff = await workDiff(repo, trusted, tree, ignored);
   let beforeDeploy: string | undefined;
   let isRetry = false;
+  /** Since a deploy to the local EVM, whatever a command writes may hold its addresses. */
+  let hasLocalAddresses = false;
+  /** A build that ran beside a linter has generated files, which the linter may have seen out of order. */
+  let hasInterfered = false;
+  let mustRepeat = false;
 
   const exposed = await exposedFiles(check, diff);
   const message = `Git no longer ignores your ${listSome(exposed, 10)}. The run commits none of that, but git add would.`;
@@ -57,7 +62,10 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
     ...(each.cost === "instant" && { applies: () => !isRetry }),
     async run(candidate) {
       if (each.rewrites === "keep-once") beforeDeploy = await check.generatedFiles();
+      const ignoredBefore = candidate.channel && !each.shares ? await check.ignoredPaths() : undefined;
       const outcome = await each.run(candidate);
+      if (ignoredBefore && (await check.ignoredPaths()).some((path) => !ignoredBefore.includes(path)))
+        [hasInterfered, mustRepeat] = [true, true];
       if (outcome.kind !== "findings" || each === completeness || each.onOtherTrees) return outcome;
       const ranCode = each.cost !== "instant" && !each.blocking;
       const findings = await explainByMissingFiles(outcome.findings, {
@@ -89,7 +97,7 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
 
   return {
     checks: [completeness, ...parts.checks].map(explained),
-    cores: availableParallelism(),
+    cores: () => (hasInterfered ? 1 : availableParallelism()),
     tree: () => tree,
     candidate: (): Candidate => ({
       attempt: attempt.number,
@@ -110,19 +118,22 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
       watchEvaluator: () => agentWork.lendToEvaluator({ base, tree }),
     }),
     async keepOrRevert({ id, rewrites }, keep) {
-      if (rewrites === "uncommitted") noteLocalAddresses(check.session, await check.keepUncommitted(tree, isAppFile));
+      hasLocalAddresses ||= rewrites === "uncommitted";
+      const isHidden = hasLocalAddresses && rewrites !== undefined;
+      if (isHidden) noteLocalAddresses(check.session, await check.keepUncommitted(tree, isAppFile));
       const left = await check.snapshot(tree);
-      const kept =
-        keep && rewrites !== "uncommitted" ? await revertPaths(repo, left, tree, agentWork.isCheckFile) : tree;
+      const kept = keep && !isHidden ? await revertPaths(repo, left, tree, agentWork.isCheckFile) : tree;
       await revert(left, kept, `The ${id} check`);
       // A deploy may write its addresses to an ignored file that the build has already read.
       const redeployed = keep && rewrites === "keep-once" && beforeDeploy !== (await check.generatedFiles());
-      if (kept === tree && !redeployed) return false;
+      const repeats = mustRepeat && keep;
+      mustRepeat = false;
+      if (kept === tree && !redeployed && !repeats) return false;
 
       const paths = (await diffTrees(repo, tree, kept)).map(({ path }) => repo.toWorkspacePath(path));
       const message = `The ${id} check rewrote ${listSome(paths) || "ignored files"}, so the checks start again on the result.`;
       emit({ type: "notice", kind: "note", message });
-      [tree, isRetry] = [kept, false];
+      [tree, isRetry, hasLocalAddresses] = [kept, false, false];
       diff = await workDiff(repo, trusted, tree, diff.ignored);
       await stopServer();
       // A deploy is not repeated, so what it wrote has to stay.
@@ -138,6 +149,7 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
       if (!retries) return blame.compareWithBase(results.findings, diff);
       // What the failed round left behind could be all that makes the next one pass.
       await checkOutClean(check, tree, base);
+      hasLocalAddresses = false;
       isRetry = results.findings.every(({ check: id }) => id === "smoke" || id.startsWith("command:"));
       return "again";
     },

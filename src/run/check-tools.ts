@@ -1,7 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import { createAppHost } from "../browser/app.ts";
-import { bareCandidate } from "../core/check.ts";
 import { faultOf } from "../core/errors.ts";
 import type { Finding } from "../core/outcome.ts";
 import { type Tools, WithImage } from "../core/tool.ts";
@@ -56,7 +54,7 @@ export function checkTools(parts: ToolParts): Tools {
               .join("\n"),
           );
         });
-      const notYet = sleep(limitMs, undefined, { signal: late.signal }).then(
+      const notYet = sleep(limitMs, undefined, { signal: late.signal, ref: false }).then(
         () => `RUNNING: it is at ${run.doing}, and goes on. Call it again, and change no file meanwhile.`,
       );
       return Promise.race([made, notYet]).finally(() => late.abort());
@@ -64,14 +62,14 @@ export function checkTools(parts: ToolParts): Tools {
 
   /** On Hedera the real SMOKE has a funded wallet, and so waits for the agent. */
   const onHedera = (check.session.recipe.chain?.network ?? "evm") !== "evm";
-  async function smokeWithoutWallet({ checks }: EarlyResult): Promise<Finding[]> {
+  async function smokeWithoutWallet(run: EarlyRun, result: EarlyResult): Promise<Finding[]> {
     const steps = parts.governance.steps.slice(0, parts.governance.steps.indexOf(attempt.step) + 1);
-    const session = { ...check.session, recipe: withRoutesOf(check.session.recipe, steps), emit: () => {} };
-    const host = createAppHost(session, parts.browser);
-    const outcome = await smokeCheck(session, host)
-      .run({ ...bareCandidate(attempt.number), diff: checks.run.candidate().diff })
-      .finally(host.stopServer);
-    await checks.run.candidate().restoreFiles();
+    const { smoke, ...recipe } = withRoutesOf(check.session.recipe, steps);
+    if (!smoke) return [];
+    // A journey leaves data, and most need the wallet.
+    const routes = smoke.routes.map((route) => ({ ...route, steps: [] }));
+    const session = { ...check.session, recipe: { ...recipe, smoke: { ...smoke, routes } }, emit: () => {} };
+    const outcome = await run.withApp(result, (host) => smokeCheck(session, host).run(result.checks.run.candidate()));
     return outcome.kind === "findings" ? outcome.findings : [];
   }
 
@@ -84,12 +82,12 @@ export function checkTools(parts: ToolParts): Tools {
         answer("check", async (run, result) => {
           const deploys = !!check.session.recipe.chain?.deploy.commands.length;
           const triesPages = onHedera && !deploys && result.findings.length === 0;
-          const findings = triesPages ? await smokeWithoutWallet(result) : result.findings;
+          const findings = triesPages ? await smokeWithoutWallet(run, result) : result.findings;
           const rest = [
             onHedera &&
-              `${deploys ? "The deploy and all after it" : "What needs a wallet"} will run on Hedera once you stop.`,
+              `${deploys ? "The deploy and all after it" : "Journeys and what needs a wallet"} will run on Hedera once you stop.`,
             check.session.recipe.evaluator && "A reviewer will judge the running app once you stop.",
-            run.isTainted && "A server of yours was running, so the checks will run again without it.",
+            run.isTainted && "If a server of yours is running, stop it: the checks will run again without it.",
           ].filter(Boolean);
           if (findings.length === 0) return ["PASSED: every check that can run now.", ...rest].join(" ");
           return told(
@@ -105,17 +103,14 @@ export function checkTools(parts: ToolParts): Tools {
       "Opens a route of your work in a browser, on the server that the checks use, and returns its text, its errors and a screenshot. It runs the checks first, unless they have seen these files.",
     inputSchema: lookInput,
     execute: ({ path }: z.output<typeof lookInput>) =>
-      answer(`look ${path}`, async (_run, { findings, checks }) => {
+      answer(`look ${path}`, async (run, result) => {
         const { session } = check;
-        const before = findings.filter(
+        const before = result.findings.filter(
           ({ category }) => category !== "playwright" && category !== "semantic" && category !== "chain",
         );
         if (before.length > 0)
           return told(`FAILED: the app was not started, since these come first.\n\n${await list(before)}`);
-        const services = await parts.services();
-        const host = onHedera ? createAppHost(session, parts.browser) : services.app;
-        try {
-          await host.forgetDeadServer();
+        return run.withApp(result, async (host) => {
           const app = await host.open();
           if ("result" in app) {
             const outcome = await bootOutcome(session, app);
@@ -127,10 +122,7 @@ export function checkTools(parts: ToolParts): Tools {
             told([`OPENED ${page.text}`, screenshot && `Screenshot: ${screenshot}`].filter(Boolean).join("\n")),
             screenshot,
           );
-        } finally {
-          if (onHedera) await host.stopServer();
-          await checks.run.candidate().restoreFiles();
-        }
+        });
       }),
   };
   return tools;

@@ -8,10 +8,10 @@ import { listScripts } from "../recipe/scripts.ts";
 import { findServers } from "../recipe/server.ts";
 import type { Command } from "../recipe/types.ts";
 import { fileChecks } from "../stages/assert/checks.ts";
-import { isInstall } from "../stages/assert/install.ts";
-import { findLinters } from "../stages/assert/linters.ts";
+import { withOverlaps } from "../stages/assert/linters.ts";
 import { commandChecks, withChainFaults } from "../stages/deploy.ts";
 import { smokeCheck } from "../stages/smoke.ts";
+import { withoutJudges } from "./app-commands.ts";
 import type { Integrity } from "./integrity.ts";
 import type { Services } from "./services.ts";
 
@@ -42,10 +42,7 @@ export async function listChecks(
   const step = steps.at(-1);
   const onlyEvaluates = session.mode === "validate-semantic";
   const wanted = onlyEvaluates ? await forServer(session, commands) : commands;
-  const linters = wanted.filter((each) => !isInstall(each)).length > 1 ? await findLinters(session, wanted) : undefined;
-  const ofCommands = commandChecks(session, wanted, chain).map(
-    (check): Check => ({ ...check, shares: linters?.get(check.id) }),
-  );
+  const ofCommands = await withOverlaps(session, wanted, commandChecks(session, wanted, chain));
   const build = ofCommands.findIndex(({ id }) => id === `command:${shortcuts?.build}`);
   if (shortcuts && build >= 0) ofCommands.splice(build, 0, ...shortcuts.beforeBuild);
   ofCommands.push(...(shortcuts?.beforeSmoke ?? []));
@@ -76,10 +73,10 @@ export async function listChecks(
 }
 
 /** A production server shows the last build, which may be older than the code that is to be judged. */
-async function forServer({ recipe, workspace }: Session, commands: Command[]): Promise<Command[]> {
+async function forServer(session: Session, commands: Command[]): Promise<Command[]> {
+  const { recipe, workspace } = session;
+  // On the local EVM the app is served from a clean checkout.
+  if (recipe.chain?.network === "evm") return withoutJudges(session, commands);
   const { built } = findServers(await listScripts(workspace, recipe.project));
-  const builds = built?.command === recipe.server?.command;
-  // On the local EVM the app is served from a check workspace, which may have no packages yet.
-  const installs = recipe.chain?.network === "evm";
-  return commands.filter((command) => (isInstall(command) ? installs : builds && command.name === "build"));
+  return built?.command === recipe.server?.command ? commands.filter(({ name }) => name === "build") : [];
 }

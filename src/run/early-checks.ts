@@ -3,8 +3,10 @@ import pLimit from "p-limit";
 import { portsOwnedBy } from "../browser/listeners.ts";
 import { sha256 } from "../core/text.ts";
 import type { Attempt } from "../engine/ports.ts";
+import { workDiff } from "../git/trees.ts";
 import type { RunningProcess } from "../process/types.ts";
 import type { TurnChecks } from "../stages/generate/generator.ts";
+import { uncommittableWork } from "../stages/missing-files.ts";
 import { neverCommitted } from "../state/paths.ts";
 import type { Work } from "../state/run-record.ts";
 import { placedPaths, stampFiles } from "../workspace/user-files.ts";
@@ -63,7 +65,7 @@ export class EarlyChecks {
   async take(candidate: WorkView | undefined): Promise<EarlyRun | undefined> {
     const { current } = this;
     this.current = undefined;
-    if (candidate && current?.key === this.keyOf(candidate) && !current.isTainted) return current;
+    if (candidate && current && !current.isTainted && current.key === (await this.keyOf(candidate))) return current;
     return void (await current?.discard());
   }
 
@@ -74,7 +76,7 @@ export class EarlyChecks {
       const work = await this.parts.agentWork.peek(this.start);
       const [stamp, isServing] = await Promise.all([this.readStamp(), this.isServing()]);
       this.stamp = stamp;
-      const key = this.keyOf(work);
+      const key = await this.keyOf(work);
       const { current } = this;
       if (current?.key === key && (isServing || !current.isTainted)) {
         current.isInBackground &&= isInBackground;
@@ -120,7 +122,7 @@ export class EarlyChecks {
     if (this.current) {
       const work = await this.parts.agentWork.peek(this.start);
       this.stamp = await this.readStamp();
-      if (this.current.key === this.keyOf(work)) return false;
+      if (this.current.key === (await this.keyOf(work))) return false;
       await this.take(undefined);
     }
     return true;
@@ -144,9 +146,11 @@ export class EarlyChecks {
   }
 
   /** The recipe and the variables are the same for the whole invocation. The user's env files are not. */
-  private keyOf({ base, tree, ignored, sideEffects }: WorkView): string {
-    const { files, userFiles } = this.parts.agentWork.agent;
-    const usersFiles = [...stampFiles(files.repo.root, placedPaths(userFiles))];
-    return JSON.stringify([base, tree, ignored, sideEffects, files.unstageable, files.misnamed, usersFiles]);
+  private async keyOf({ base, tree, ignored, sideEffects }: WorkView): Promise<string> {
+    const { agent } = this.parts.agentWork;
+    const { repo } = agent.files;
+    const usersFiles = [...stampFiles(repo.root, placedPaths(agent.userFiles))];
+    const outsideTree = await uncommittableWork(agent, await workDiff(repo, base, tree), sideEffects.behindLinks);
+    return JSON.stringify([base, tree, ignored, sideEffects, outsideTree, usersFiles]);
   }
 }

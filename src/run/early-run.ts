@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import { type AppHost, createAppHost } from "../browser/app.ts";
 import type { Emit } from "../core/events.ts";
 import type { Finding } from "../core/outcome.ts";
 import { runChecks } from "../engine/checks.ts";
@@ -23,7 +24,7 @@ export class EarlyRun {
   readonly result: Promise<EarlyResult>;
   /** The check that is running, for an agent that waits. */
   doing = "the baseline";
-  /** Something that the checks may have relied on will be gone when the agent is. */
+  /** They may have relied on something that a fresh clone would lack, and so cannot become the verdict. */
   isTainted = false;
   isRunning = true;
   private readonly stopping = new AbortController();
@@ -74,12 +75,36 @@ export class EarlyRun {
     return answer as Promise<Answer>;
   }
 
+  /** Lends the app for something that is no check. If that may have left data for a later check to see, they start again. */
+  async withApp<Answer>({ checks }: EarlyResult, use: (host: AppHost) => Promise<Answer>): Promise<Answer> {
+    const { check, browser } = this.parts;
+    const { recipe, helpers } = check.session;
+    const { chain } = await this.parts.services();
+    const localEvm = chain?.access.network === "evm" ? chain : undefined;
+    const host = createAppHost(check.session, browser, { chain: localEvm?.access });
+    const state = async (): Promise<string> =>
+      JSON.stringify([
+        await check.generatedFiles(),
+        await localEvm?.transactions(),
+        await localEvm?.fault({ failed: false }),
+      ]);
+    const before = await state();
+    try {
+      return await use(host);
+    } finally {
+      await host.stopServer();
+      await checks.run.candidate().restoreFiles();
+      const isUsedLater = recipe.evaluator !== undefined || (chain !== undefined && !localEvm);
+      if (isUsedLater && (helpers || before !== (await state()))) this.isTainted = true;
+    }
+  }
+
   /** Makes these the attempt's checks, and tells what they have done so far. Absent if they could not begin. */
   async carryOn(): Promise<{ checks: AttemptChecks; results: Promise<CheckResults> } | undefined> {
     const checks = await this.opened.promise.catch(() => undefined);
-    if (!checks || this.isTainted) return void (await this.discard());
     // The agent may have stopped in the middle of a look.
     if (!this.isRunning) await Promise.allSettled(this.answers.values());
+    if (!checks || this.isTainted) return void (await this.discard());
     const held = this.held ?? [];
     [this.held, this.isInBackground] = [undefined, false];
     this.giveBack();
@@ -100,8 +125,6 @@ export class EarlyRun {
     this.stopping.abort();
     this.released.reject(this.stopping.signal.reason);
     await Promise.allSettled([this.finished, ...this.answers.values()]);
-    // A look may have started it again.
-    await (await this.parts.services()).app.stopServer();
     this.giveBack();
   }
 
@@ -132,11 +155,10 @@ export class EarlyRun {
     const findings = [...found];
     const ahead = found.length === 0 ? run.checks.flatMap(({ runAhead }) => runAhead ?? []) : [];
     for (const runAhead of ahead) findings.push(...(await runAhead(run.candidate())));
-    // The server is kept for the evaluator alone, since the agent may need its port and its memory.
-    if (ahead.length === 0) await app.stopServer();
+    // The agent may need its port, and must not be able to leave data in it for the evaluator.
+    await app.stopServer();
     this.isRunning = false;
     this.paused.resolve({ findings, checks });
     await this.released.promise;
-    await app.forgetDeadServer();
   }
 }

@@ -3,13 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createBrowserHost } from "../browser/browser-host.ts";
 import { FaultError, Refusal } from "../core/errors.ts";
 import { errorExcerpt } from "../core/excerpt.ts";
-import type { Session } from "../core/session.ts";
 import { type Commit, harnessCommits } from "../git/commits.ts";
 import { openRepo, type Repo, resolveRevision } from "../git/repo.ts";
 import { treeOf } from "../git/trees.ts";
 import type { Command } from "../recipe/types.ts";
-import { commandsOf } from "../stages/assert/command-list.ts";
-import { findRecord } from "../state/run-record.ts";
+import { commandsForCleanCheckout, withoutJudges } from "./app-commands.ts";
 import { type AppServices, Experiments } from "./experiments.ts";
 import type { Observed, Target } from "./options.ts";
 import { openLightSession } from "./session.ts";
@@ -23,8 +21,6 @@ export interface OpenRequest extends Pick<Target, "workspace" | "env">, Pick<Obs
   onReady(url: string, showWithWallet?: () => Promise<void>): Promise<void>;
 }
 
-/** Commands of these names judge the app, and make nothing that it needs. */
-const ONLY_JUDGES = /^(lint|tests?|e2e|format|types?|typecheck|check-types|verify)\b/i;
 const POLL_MS = 500;
 
 /** Serves a commit from a check workspace, as the checks saw it, until the signal comes. The checkout is not touched. */
@@ -43,7 +39,10 @@ export async function openApp(request: OpenRequest): Promise<void> {
   const cleanUps = [browser.close, session.supervisor.close];
   try {
     const check = await openCheckWorkspace(session, repo, commit, (cleanUp) => cleanUps.push(cleanUp));
-    const commands = await preparations(session, repo, checkpoint);
+    const commands = withoutJudges(
+      session,
+      await commandsForCleanCheckout(session, [], repo, checkpoint?.trailers.Run),
+    );
     request.onPreparing(commit, commands);
     const experiments = new Experiments({ check, browser, commands, parent: commit, attempt: 0 });
     await experiments.prepare(await treeOf(repo, commit), async (services, [failure]) => {
@@ -81,15 +80,4 @@ async function chooseCommit(repo: Repo, named: string | undefined): Promise<{ co
   const commit = named ? tip : checkpoint?.sha;
   if (commit) return { commit, checkpoint };
   throw new Refusal("No run has judged a commit of this branch. Name the one to open: hedera-harness open HEAD");
-}
-
-async function preparations(session: Session, repo: Repo, checkpoint: Commit | undefined): Promise<Command[]> {
-  const { baseline } = session.recipe;
-  // In a fresh clone nothing is known of which baseline commands leave files, so all of them run.
-  const record = await findRecord(repo.stateDir, checkpoint?.trailers.Run);
-  const listed = commandsOf({ ...session, mode: "run" }, [], []);
-  const setup = baseline.filter(
-    ({ command }) => !listed.some((each) => each.command === command) && (!record || record.leavesFiles?.[command]),
-  );
-  return commandsOf({ ...session, mode: "run" }, [], setup).filter(({ name }) => !ONLY_JUDGES.test(name));
 }

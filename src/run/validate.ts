@@ -12,6 +12,7 @@ import { openGovernance } from "../governance/open.ts";
 import { readProofs } from "../proofs/store.ts";
 import { preflight } from "../setup/preflight/preflight.ts";
 import { commandsOf } from "../stages/assert/command-list.ts";
+import { commandsForCleanCheckout } from "./app-commands.ts";
 import { listChecks } from "./checks.ts";
 import type { HarnessResult } from "./harness-result.ts";
 import type { Target, ValidateOptions } from "./options.ts";
@@ -72,7 +73,9 @@ export async function validate(target: Target, options: ValidateOptions): Promis
       repo && head
         ? await BaseComparison.open({ session, repo, head, base, steps, services, browser, defer })
         : undefined;
-    const commands = commandsOf(isLocalEvm ? { ...site, mode: "run" } : session, steps, []);
+    const commands = isLocalEvm
+      ? await commandsForCleanCheckout(site, steps, repo, await repo?.branch())
+      : commandsOf(session, steps, []);
     const checks = await listChecks(site, steps, {
       governance,
       services,
@@ -83,7 +86,7 @@ export async function validate(target: Target, options: ValidateOptions): Promis
     const candidate = bareCandidate();
     const run: CheckRun = {
       checks: comparison?.adapt(checks) ?? checks,
-      cores: availableParallelism(),
+      cores: availableParallelism,
       // The files are the user's, so nothing that the checks or the app do to them is undone.
       candidate: () => ({ ...candidate, watchEvaluator: copy ? async () => copy.undoEdits : candidate.watchEvaluator }),
       // What a deploy rewrote is not known here, so the build is always repeated after one.

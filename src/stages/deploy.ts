@@ -25,13 +25,13 @@ export function deployPosition({ chain }: Recipe, commands: readonly Command[]):
 /** The commands' checks, with the deploy in its place among them. */
 export function commandChecks(session: Session, commands: Command[], chain?: Chain, label?: string): Check[] {
   const checkOf = (command: Command, env?: CommandOptions["env"]): Check =>
-    commandCheck(session, command, { phase: "assert", label, env });
+    commandCheck(session, command, { phase: "assert", label, env, serviceEnv: chain?.access.commandEnv });
   const isLocalEvm = chain?.access.network === "evm";
   if (!chain || !(isLocalEvm || session.recipe.chain?.deploy.commands.length))
     return commands.map((each) => checkOf(each));
   const position = deployPosition(session.recipe, commands);
   const later = commands.slice(position).map((command): Check => {
-    const check = checkOf(command, chain.commandEnv);
+    const check = checkOf(command, chain.access.commandEnv);
     // A deploy that costs money is skipped after any failure, and these may need what it writes.
     return isLocalEvm ? withChainFaults(chain, check) : { ...check, cost: "slow" };
   });
@@ -50,7 +50,7 @@ export function deployCheck(session: Session, chain: Chain, label?: string): Che
       session.emit(event, options);
     };
     for (const command of commands) {
-      const options = { phase: "deploy", env: chain.deployEnv(), label } as const;
+      const options = { phase: "deploy", env: chain.deployEnv(), serviceEnv: chain.access.commandEnv, label } as const;
       const outcome = await commandCheck({ ...session, emit }, command, options).run(candidate);
       if (outcome.kind === "findings") return { ...outcome, partial: command !== commands.at(-1) };
       if (outcome.kind === "fault") return outcome;
@@ -58,7 +58,7 @@ export function deployCheck(session: Session, chain: Chain, label?: string): Che
     return commands.length > 0 ? judgeReceipts(session, chain, output) : { kind: "pass" };
   };
   const kind = isLocalEvm
-    ? ({ cost: "quick", blocking: true, rewrites: "uncommitted" } as const)
+    ? ({ cost: "quick", blocking: true, rewrites: commands.length > 0 ? "uncommitted" : undefined } as const)
     : ({ cost: "slow", rewrites: "keep-once", waitsForAgent: true } as const);
   return withChainFaults(chain, { id: commands.length > 0 ? DEPLOY : "local-evm", stage: "assert", ...kind, run });
 }
@@ -124,6 +124,6 @@ export function withChainFaults(chain: Chain, check: Check): Check {
 }
 
 export function noteLocalAddresses(session: Session, paths: string[]): void {
-  const message = `The deploy rewrote ${listSome(paths)} for the local EVM, and that is not committed. Until the contracts are deployed to Hedera, the app has no address for a new one and may not build. A run with --network testnet deploys them and commits the addresses.`;
+  const message = `The deploy, or a command after it, rewrote ${listSome(paths)} for the local EVM, and that is not committed. Until the contracts are deployed to Hedera, the app has no address for a new one and may not build. A run with --network testnet deploys them and commits the addresses.`;
   if (paths.length > 0) noticeOnce(session, "review", message);
 }

@@ -73,6 +73,7 @@ export class CheckWorkspace extends Workspace {
   /** Leaves what has changed since `tree` on disk and out of every snapshot, until the next checkout. Lists it. */
   async keepUncommitted(tree: string, mayChange: (path: string) => boolean = () => true): Promise<string[]> {
     const { repo } = this.parts;
+    this.uncommitted = [];
     const changes = await diffTrees(repo, tree, await this.snapshot(tree));
     this.uncommitted = changes.filter(({ path }) => mayChange(path));
     return this.uncommitted.map(({ path }) => repo.toWorkspacePath(path));

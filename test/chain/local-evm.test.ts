@@ -2,9 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { compile, dApp, deployScript, TESTNET_ADDRESSES, tipFeature } from "../rig/evm.ts";
+import { compile, dApp, deployScript, script, TESTNET_ADDRESSES, tipFeature } from "../rig/evm.ts";
 import { notices, ofType } from "../rig/feature.ts";
-import { until } from "../rig/project.ts";
+import { startHedera } from "../rig/hedera.ts";
+import { createProject, until } from "../rig/project.ts";
 
 const TIP = [
   { click: "Tip" },
@@ -234,4 +235,43 @@ test("the build follows the deploy, in the baseline and in open too", async () =
   expect(shown.output).toContain("Its contracts are on a local EVM");
   const deployed = await fetch(`${shown.output.match(/http:\S+/)[0]}/deployed.json`);
   expect(await deployed.json()).toHaveProperty("abi");
+});
+
+const SMALL_DEPLOY = script(`const sent = await (await wallet.sendTransaction({ data: "0x00" })).wait();
+  fs.writeFileSync("deployed.txt", sent.contractAddress);`);
+const deploy = { commands: [{ name: "contracts", command: "node deploy.cjs" }] };
+
+test("what a later command makes of an address is not committed, and validate runs the baseline's generator", async () => {
+  const codegen = { name: "codegen", command: "cp deployed.txt generated.txt" };
+  const commands = [{ name: "install", command: "true" }, { name: "client", command: "touch client.js" }, codegen];
+  const build = { name: "build", command: "cat client.js && grep 0x generated.txt && cmp deployed.txt generated.txt" };
+  const project = createProject({
+    files: {
+      ".gitignore": "client.js\n",
+      "deploy.cjs": SMALL_DEPLOY,
+      "deployed.txt": "testnet",
+      "generated.txt": "testnet",
+      ".harness/validators/yarn.json": { commands: [codegen, build] },
+    },
+    recipe: { chainValidation: { network: "evm", deploy }, baseline: { commands } },
+    turns: [{ write: { "notes.txt": "Tips" } }],
+  });
+  expect((await project.cli(["run"])).code).toBe(0);
+  expect(project.git("log", "--format=%s", "--", "generated.txt")).toBe("Start");
+  const validated = await project.cli(["validate"]);
+  expect(validated.code, validated.output).toBe(0);
+});
+
+test("what the local EVM lacks does not stop the baseline of a run on Hedera", async () => {
+  const hedera = await startHedera();
+  const call = { id: 1, method: "eth_call", params: [{ to: `0x${"168".padStart(40, "0")}` }] };
+  const project = createProject({
+    files: { "deploy.cjs": `fetch(process.env.HARNESS_RPC_URL, { method: "POST", body: '${JSON.stringify(call)}' });` },
+    env: hedera.env,
+    recipe: { chainValidation: hedera.chainValidation({ network: "evm", deploy }) },
+    turns: [{ write: { "notes.txt": "Tips" } }],
+  });
+  expect((await project.cli(["run"])).output).toContain("calls the exchange rate contract (0x168)");
+  const onHedera = await project.cli(["run", "--json", "--network", "local", "--max-attempts", "1"]);
+  expect(ofType(onHedera, "baseline.finished")).toMatchObject([{ passed: true }]);
 });

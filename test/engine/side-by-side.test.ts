@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ofType } from "../rig/feature.ts";
+import { ofType, openIds } from "../rig/feature.ts";
 import { createProject, isAlive } from "../rig/project.ts";
 
 /** Stand-ins with the real tools' names. The linter ends only once the build has begun. */
@@ -10,29 +10,33 @@ const TOOLS = {
   "tools/tsc": 'sleep 0.3; echo types >> "$OUTSIDE/order"',
   "tools/eslint": `until [ -s "$OUTSIDE/build" ]; do sleep 0.05; done
     ! grep -q var a.js || { echo "a.js:1:1 error Unexpected var"; exit 1; }`,
-  "tools/vite": 'echo build >> "$OUTSIDE/order"; echo $$ > "$OUTSIDE/build"; ! grep -q var a.js || exec sleep 600',
+  "tools/next": 'echo build >> "$OUTSIDE/order"; echo $$ > "$OUTSIDE/build"; ! grep -q var a.js || exec sleep 600',
 };
 
-test("a linter runs beside the build, which a type check does not, and its failure cancels the build", async ({
-  skip,
-}) => {
-  skip(availableParallelism() < 2, "Checks run side by side only with two cores.");
-  const scripts = { types: "tsc --noEmit", lint: "eslint .", build: "vite build" };
+function toolsProject(tools, scripts, turns, recipe = {}) {
   const install = "mkdir -p node_modules/.bin && cp tools/* node_modules/.bin && chmod +x node_modules/.bin/*";
-  const project = createProject({
+  return createProject({
     files: {
-      ...Object.fromEntries(Object.entries(TOOLS).map(([path, body]) => [path, `#!/bin/sh\n${body}\n`])),
+      ...Object.fromEntries(Object.entries(tools).map(([path, body]) => [path, `#!/bin/sh\n${body}\n`])),
+      ".gitignore": "node_modules\ngen\n",
       "package.json": { name: "app", scripts },
       ".harness/validators/yarn.json": {
         commands: Object.keys(scripts).map((name) => ({ name, command: `npm run ${name}` })),
       },
     },
-    recipe: { baseline: { commands: [{ name: "install", command: install }] } },
-    turns: [
-      { write: { "a.js": "var a;" } },
-      { write: { "a.js": "let a;" }, sh: 'mv "$OUTSIDE/build" "$OUTSIDE/cancelled"' },
-    ],
+    recipe: { baseline: { commands: [{ name: "install", command: install }] }, ...recipe },
+    turns,
   });
+}
+
+test("a linter runs beside the build, which a type check does not, and its failure cancels the build", async ({
+  skip,
+}) => {
+  skip(availableParallelism() < 2, "Checks run side by side only with two cores.");
+  const project = toolsProject(TOOLS, { types: "tsc --noEmit", lint: "eslint .", build: "next build" }, [
+    { write: { "a.js": "var a;" } },
+    { write: { "a.js": "let a;" }, sh: 'mv "$OUTSIDE/build" "$OUTSIDE/cancelled"' },
+  ]);
   const result = await project.cli(["run", "--json"], { env: { HARNESS_STILL_S: "600" } });
 
   const finished = ofType(result, "check.finished").filter(({ check }) => /lint|build/.test(check));
@@ -41,4 +45,26 @@ test("a linter runs beside the build, which a type check does not, and its failu
   expect(read("order")).toBe("types\nbuild\ntypes\nbuild\n");
   expect(isAlive(read("cancelled"))).toBe(false);
   expect(ofType(result, "command.finished").filter(({ name }) => name === "build")).toMatchObject([{ exitCode: 0 }]);
+});
+
+test("a linter does not pass on files that the build beside it generated", async () => {
+  const project = toolsProject(
+    {
+      "tools/eslint": '[ ! -f a.js ] || { [ -f "$OUTSIDE/built" ] || sleep 2; cat gen/types.js; }',
+      "tools/next": 'mkdir -p gen; touch gen/types.js "$OUTSIDE/built"',
+    },
+    { lint: "eslint .", build: "next build" },
+    [{ write: { "a.js": "import './gen/types.js';" } }],
+  );
+  const result = await project.cli(["run", "--json", "--max-attempts", "1"], { env: { HARNESS_NO_STANDBY: "1" } });
+  expect(openIds(result)).toEqual(["command:lint"]);
+});
+
+test("linters that run side by side start a service once", async () => {
+  const service = `echo >> "$OUTSIDE/starts"; node -e 'http.createServer().listen(process.env.PORT, "127.0.0.1")'`;
+  const tools = { "tools/eslint": "", "tools/prettier": "" };
+  const scripts = { lint: "eslint .", format: "prettier --check .", build: "true" };
+  const project = toolsProject(tools, scripts, [], { services: [{ name: "api", command: service }] });
+  const result = await project.cli(["validate"]);
+  expect([result.code, readFileSync(join(project.outside, "starts"), "utf8")], result.output).toEqual([0, "\n"]);
 });

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -5,7 +6,7 @@ import { freePort, page, webApp } from "../rig/app.ts";
 import { go, gradedProject, gradesOf, report, see } from "../rig/evaluation.ts";
 import { BAD, featureProject, GOOD, notices, ofType, openIds } from "../rig/feature.ts";
 import { startHedera } from "../rig/hedera.ts";
-import { createProject } from "../rig/project.ts";
+import { createProject, isAlive, until, writeFiles } from "../rig/project.ts";
 import { REAL_AGENTS, realAgent } from "../rig/real-agents.ts";
 
 const outside = (project, name) => readFileSync(join(project.outside, name), "utf8");
@@ -167,7 +168,7 @@ test.each(REAL_AGENTS)("the real %s CLI mends what the check tool finds, within 
   expect([result.code, builds(project), carriedOn(result)]).toEqual([0, 2, true]);
 });
 
-test("check replays the proofs once and calls no evaluator, which gets the same server when the agent stops", async () => {
+test("check replays the proofs once and calls no evaluator", async () => {
   const home = (text) => ({ "pages/index.html": page(`<p>${text}</p>`) });
   const project = await gradedProject({
     assertions: { C1: "The tide is shown." },
@@ -195,7 +196,7 @@ test("check replays the proofs once and calls no evaluator, which gets the same 
   expect(outside(project, "mended")).toMatch(/^PASSED.*A reviewer will judge/);
   expect(outside(project, "evaluated").trim().split("\n")).toHaveLength(1);
   expect(gradesOf(result)).toEqual([{ C1: "replayed pass", "revision-1": "judged pass" }]);
-  expect([carriedOn(result), ofType(result, "server.ready").length]).toEqual([true, 1]);
+  expect(carriedOn(result)).toBe(true);
 });
 
 test("on Hedera check spends nothing, and still opens the pages", async () => {
@@ -210,4 +211,59 @@ test("on Hedera check spends nothing, and still opens the pages", async () => {
   const result = await project.cli(["run", "--json", "--max-attempts", "1"]);
   expect(outside(project, "said")).toContain('forbidden text "Coming soon"');
   expect(openIds(result)).toEqual(["playwright:route:home:forbidden:has-a-wallet"]);
+});
+
+test.each([
+  ["a file that a look left", 'fs.writeFileSync("app.db", "")', 'fs.existsSync("app.db")'],
+  ["what a look left in the server's memory", "globalThis.isSeeded = true", "globalThis.isSeeded"],
+])("the evaluator does not see %s", async (_what, seed, isSeeded) => {
+  const server = `const fs = require("node:fs");
+    require("node:http").createServer((request, response) => {
+      if (request.url === "/seed") ${seed};
+      response.writeHead(200, { "content-type": "text/html" }).end(${isSeeded} ? "High water" : "There are no tides to show yet");
+    }).listen(process.env.PORT ?? 0, "127.0.0.1");`;
+  const project = await gradedProject({
+    assertions: { C1: "The tide is shown." },
+    files: { ".gitignore": "app.db\n" },
+    turns: [{ write: { "server.cjs": server }, sh: saving("seen", "hedera-harness look /seed") }],
+    smoke: { defaults: { timeoutMs: 1000, hydrationTimeoutMs: 1000 } },
+  });
+  project.evaluator({ C1: [go("/"), see("High water"), report()] });
+  const result = await project.cli(["run", "--json", "--max-attempts", "1"]);
+  expect([outside(project, "seen"), gradesOf(result)]).toEqual([
+    expect.stringContaining("High water"),
+    [{ C1: "judged fail" }],
+  ]);
+});
+
+test("an edit inside a submodule, which no tree shows, makes it other work", async () => {
+  const sh = [
+    "echo two > lib/a.txt",
+    saving("edited", "hedera-harness check"),
+    "git -C lib checkout -q a.txt",
+    saving("undone", "hedera-harness check"),
+    "echo three > lib/a.txt",
+  ];
+  const project = featureProject({ turns: [{ ...GOOD, sh: sh.join("\n") }] });
+  const lib = join(project.outside, "lib");
+  writeFiles(lib, { "a.txt": "one\n" });
+  execFileSync("sh", ["-ec", "git init -q; git add .; git commit -qm lib"], { cwd: lib, env: project.env });
+  project.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", lib, "lib");
+  project.commit();
+  const result = await project.cli(["run", "--json", "--max-attempts", "1"]);
+  expect(["edited", "undone"].map((name) => outside(project, name).slice(0, 6))).toEqual(["FAILED", "PASSED"]);
+  expect(openIds(result)).toEqual(["nested-repository:lib"]);
+});
+
+test("Ctrl-C in the middle of check leaves no process, and the run continues", async () => {
+  const build = `[ -f "$OUTSIDE/building" ] || { echo $$ > "$OUTSIDE/building"; exec sleep 600; }`;
+  const project = featureProject({
+    files: { ".harness/validators/yarn.json": { commands: [{ name: "build", command: build }] } },
+    turns: [{ ...GOOD, sh: "hedera-harness check" }],
+  });
+  const { child, done } = project.start(["run"]);
+  await until(() => project.exists("../building") && outside(project, "building"), "the build");
+  child.kill("SIGINT");
+  expect([(await done).code, isAlive(outside(project, "building").trim())]).toEqual([130, false]);
+  expect((await project.cli(["run"])).code).toBe(0);
 });

@@ -24,11 +24,10 @@ export function commandCheck(session: Session, command: Command, options: Comman
     stage: "assert",
     cost: deploys || (!blocking && isSlow(session, command)) ? "slow" : "quick",
     blocking,
-    canStartEarly: !deploys && !blocking,
     rewrites: deploys ? "keep-once" : "keep",
     async run({ attempt, diff, faulted, channel }) {
       if (command.deferred) return { kind: "pass", skipped: command.deferred };
-      const run = await runCommand({ ...session, ...channel }, command, { ...options, attempt });
+      const run = await runCommand(session, command, { ...options, attempt, channel });
       if (run === "passed") return { kind: "pass" };
       if (run === "up-to-date") return { kind: "pass", skipped: "the dependencies have not changed" };
       const { excerpt, fault } = await diagnose(session, command, run, diff);

@@ -1,5 +1,6 @@
 import { delimiter, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import type { Candidate } from "../../core/check.ts";
 import { FaultError } from "../../core/errors.ts";
 import type { EventOf } from "../../core/events.ts";
 import type { Session } from "../../core/session.ts";
@@ -16,6 +17,8 @@ import { ignoredPathsIn, savePackageOutput } from "./package-output.ts";
 export interface CommandOptions {
   phase: EventOf<"command.finished">["phase"];
   env?: Record<string, string>;
+  /** For the recipe's services, if this command is the one that starts them. */
+  serviceEnv?: Record<string, string>;
   /** Names the log, in place of the phase. */
   label?: string;
 }
@@ -34,14 +37,24 @@ const BASH_SYNTAX = /\[\[ |<\(|<<<|&>|\|&|\bsource |pipefail|PIPESTATUS/;
 
 /** Runs one of the user's commands through the shell, unless it is an install that is up to date. */
 export async function runCommand(
-  session: Session,
+  owner: Session,
   command: Command,
-  { phase, env: given, attempt, label: prefix = phase }: CommandOptions & { attempt: number },
+  {
+    phase,
+    env: given,
+    serviceEnv,
+    attempt,
+    channel,
+    label: prefix = phase,
+  }: CommandOptions & Pick<Candidate, "attempt" | "channel">,
 ): Promise<"passed" | "up-to-date" | CommandFailure> {
+  // The services outlive a command that is cancelled.
+  const session = { ...owner, ...channel };
   const installs = phase !== "deploy" && isInstall(command);
   const plan = installs ? await planInstall(session, command) : { line: command.command };
   if (!plan) return "up-to-date";
-  const unready = installs || precedesInstall(session, command) ? undefined : await session.helpers?.start(session);
+  const unready =
+    installs || precedesInstall(session, command) ? undefined : await owner.helpers?.start(owner, serviceEnv);
   if (unready) return { ...unready, problem: `could not run: ${unready.problem}` };
   const { line, ownScripts } = plan;
   const before = ownScripts === undefined ? [] : await ignoredPathsIn(session);
