@@ -11,6 +11,9 @@ import { requestsOf } from "./requests.ts";
 import { type Action, isNavigation, perform } from "./target.ts";
 import { idle, watchTraffic } from "./traffic.ts";
 
+const WALLET_QUIET_MS = 500;
+/** A page may poll the chain for ever. */
+const WALLET_LIMIT_MS = 4000;
 const DEFAULT_TIMEOUT_MS = 30_000;
 const CALL_LOG_LIMIT_MS = 5000;
 /** A page that takes longer than this to answer is at work, or the machine is. */
@@ -57,11 +60,24 @@ export function stepTaker(page: Page, options: StepOptions): TakeStep {
     return (await patience.within(timeoutMs, Promise.race(ends)).finally(() => over.abort())) ?? false;
   };
 
+  /** A wallet goes on connecting after its page looks ready, and a click before then is refused. A person is slower. */
+  let connectedAt = -1;
+  const awaitWallet = async (): Promise<void> => {
+    if (!session.recipe.chain || connectedAt >= traffic.codeAt()) return;
+    await patience.until(WALLET_LIMIT_MS, async () => {
+      const began = Date.now();
+      await page.evaluate(idle, WALLET_QUIET_MS).catch(ignore);
+      return traffic.chainAt() < began;
+    });
+    connectedAt = Date.now();
+  };
+
   const act = async (step: Action): Promise<string | undefined> => {
     if ("goto" in step && new URL(step.goto, app.url).origin !== app.url) return "that address is outside the app";
     if (!step.hold || isNavigation(step)) await requests.release();
     // Leaving a page would cut off what it is still saving.
     if (isNavigation(step)) await requests.settled();
+    else await awaitWallet();
     if (step.hold) await requests.hold();
     if (!isNavigation(step)) await patience.within(timeoutMs, page.evaluate(notedTexts, true).catch(ignore));
 

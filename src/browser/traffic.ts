@@ -23,6 +23,8 @@ export interface Traffic {
   awaitsCode(): boolean;
   /** When it last received some, in epoch milliseconds. */
   codeAt(): number;
+  /** When it last asked a chain something, or was answered. */
+  chainAt(): number;
 }
 
 /** Follows requests to the app alone: a wallet app talks to relays for ever, so the network as a whole is never idle. */
@@ -30,6 +32,11 @@ export function watchTraffic(page: Page, origin: string): Traffic {
   const pending = new Set<Request>();
   let lastEnded = Date.now();
   let codeAt = 0;
+  let chainAt = 0;
+  const noteChain = (request: Request): void => {
+    if (request.method() === "POST" && request.postData()?.includes('"jsonrpc"')) chainAt = Date.now();
+  };
+  page.on("request", noteChain).on("requestfinished", noteChain);
   const isCode = (request: Request): boolean => ["document", "script"].includes(request.resourceType());
   const end = (request: Request): void => {
     if (!pending.delete(request)) return;
@@ -50,5 +57,6 @@ export function watchTraffic(page: Page, origin: string): Traffic {
     quietFor: () => (pending.size > 0 ? 0 : Date.now() - lastEnded),
     awaitsCode: () => [...pending].some(isCode),
     codeAt: () => codeAt,
+    chainAt: () => chainAt,
   };
 }

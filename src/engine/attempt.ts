@@ -42,7 +42,8 @@ export async function runAttempt(
   if (empty) skip = { checks: "all but instant", reason: "nothing was changed" };
   if (knownToFail) skip = { checks: "all but instant", reason: "the repair changed nothing" };
 
-  const opened = await ports.openChecks(attempt, [...findings, ...(empty ? [NO_CHANGE] : [])], !skip);
+  const already = [...findings, ...(empty ? [NO_CHANGE] : [])];
+  const opened = await ports.openChecks(attempt, already, already.length === 0);
   const { run, known } = opened;
   const results = await (opened.results ?? runChecks(run, ports, skip));
   // Work that no commit can hold is still work, and a repair can move it.
@@ -51,6 +52,10 @@ export async function runAttempt(
   if (empty && turn?.ifEmpty && !isMisplaced) throw new FaultError(turn.ifEmpty);
   results.findings.unshift(...known.map((finding): OpenFinding => ({ ...finding, check: "generate" })));
   const verdict = verdictOf(attempt.open, results, run.checks);
+  if (knownToFail && verdict.passed) {
+    const message = "A check is flaky: the agent changed nothing, and when it ran the checks again they passed.";
+    ports.emit({ type: "notice", kind: "review", message });
+  }
 
   if (attempt.isTentative && !verdict.passed) {
     const facts = { branchMoved: false, unchanged: true, repeated: true, alreadyFailed: false };

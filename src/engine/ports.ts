@@ -113,7 +113,7 @@ export interface Ports extends Channel {
   resumePoint(step: Step): Promise<ResumePoint>;
   generate(attempt: Attempt): Promise<TurnOutcome>;
   collectWork(attempt: Attempt): Promise<WorkSummary>;
-  /** `mayCarryOn`: nothing is known to be wrong, so checks that began on this work during the turn can stand. */
+  /** `mayCarryOn`: nothing is wrong with the turn, so checks that began on this work during the turn can stand. */
   openChecks(attempt: Attempt, known: Finding[], mayCarryOn: boolean): Promise<OpenChecks>;
   checkpoint(attempt: Attempt, verdict: Verdict): Promise<Checkpoint>;
   consult(moment: GateMoment): Promise<GateAnswer>;

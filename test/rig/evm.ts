@@ -86,8 +86,13 @@ export const tipPage = (value = 'ethers.parseEther("1")') =>
     who.textContent = "You are " + wallet.address;
     tip.onclick = () => send(jar.tip({ value: ${value} }));
     give.onclick = () => send(jar.give(to.value));
+    // As with wagmi, the button is ready some round trips before the wallet is.
+    const sendTip = tip.onclick;
+    tip.onclick = undefined;
     await show();
     tip.disabled = false;
+    for (let trip = 0; trip < 3; trip++) await provider.getBlockNumber().then(() => new Promise((done) => setTimeout(done, 100)));
+    tip.onclick = sendTip;
   }
 </script>`);
 

@@ -267,3 +267,13 @@ test("Ctrl-C in the middle of check leaves no process, and the run continues", a
   expect([(await done).code, isAlive(outside(project, "building").trim())]).toEqual([130, false]);
   expect((await project.cli(["run"])).code).toBe(0);
 });
+
+test("a pass that the agent's own check got on unchanged work stands, and is listed as flaky", async () => {
+  const build = 'echo "src/tide.js:1:1 error"; [ -f "$OUTSIDE/mended" ]';
+  const project = featureProject({
+    files: { ".harness/validators/yarn.json": { commands: [{ name: "build", command: build }] } },
+    turns: [GOOD, { sh: 'touch "$OUTSIDE/mended"; hedera-harness check' }],
+  });
+  const result = await project.cli(["run", "--json", "--max-attempts", "2"]);
+  expect([result.code, notices(result, "review")]).toMatchObject([0, [{ message: expect.stringContaining("flaky") }]]);
+});

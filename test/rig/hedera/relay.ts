@@ -25,8 +25,14 @@ export async function startRelay(ledger) {
 
   const server = createServer(async (request, response) => {
     if (request.method !== "POST") return response.end();
-    const { id, params } = await json(request);
-    response.end(JSON.stringify({ jsonrpc: "2.0", id, ...send(params[0]) }));
+    const { id, method, params } = await json(request);
+    response.end(
+      JSON.stringify({
+        jsonrpc: "2.0",
+        id,
+        ...(method === "eth_sendRawTransaction" ? send(params[0]) : { result: "0x" }),
+      }),
+    );
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   return { url: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };
