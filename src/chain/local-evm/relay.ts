@@ -59,7 +59,7 @@ export class Relay {
   readonly refused: Refused[] = [];
   /** Set once the app has asked for something that only Hedera has. */
   fault: Fault | undefined;
-  /** When a wallet last prepared or sent a transaction. */
+  /** When a wallet last prepared or sent a transaction, or was refused. */
   busyAt = 0;
   private minedAt = 0;
   private readonly nodeHashes = new Map<string, string>();
@@ -183,6 +183,7 @@ export class Relay {
   }
 
   private note(text: string, shortfall?: Refused["shortfall"]): void {
+    this.busyAt = Date.now();
     // A page may try again for as long as it is open.
     if (this.refused.push({ text, shortfall, at: Date.now() }) > 100) this.refused.shift();
   }
