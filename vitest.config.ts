@@ -4,6 +4,13 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 /** One of these that starts last runs on alone while the other cores idle. */
 const SLOWEST = [
   "workspace/fresh-clone",
+  "chain/actors",
+  "run/early-checks",
+  "chain/local-evm",
+  "agents/custom",
+  "setup/demo",
+  "proofs/record",
+  "proofs/increments",
   "workspace/users-checkout",
   "run/users-tests",
   "run/validate-base",
@@ -29,7 +36,7 @@ export default defineConfig({
     // Most tests wait on child processes, so the limits are for hangs, not for speed.
     testTimeout: 180_000,
     hookTimeout: 180_000,
-    maxWorkers: 3,
+    maxWorkers: 4,
     maxConcurrency: 2,
   },
 });

@@ -73,7 +73,7 @@ async function loadBrowserHealth() {
 async function installBrowser() {
   const browserHealth = await loadBrowserHealth();
   const download = () => succeeds(process.execPath, [PLAYWRIGHT, "install", "--only-shell", "chromium"]);
-  const apt = () => aptInstall("chromium");
+  const apt = () => aptInstall("chromium-headless-shell") || aptInstall("chromium");
   // A browser that the user has named is the only one that the harness would use.
   const sources = process.env.HARNESS_BROWSER_PATH ? [] : hasApt ? [download, apt] : [download];
 

@@ -10,15 +10,19 @@ import type { Environment } from "../core/session.ts";
 import { CHROMIUM_FLAGS } from "./chromium-flags.ts";
 
 const OVERRIDE = "HARNESS_BROWSER_PATH";
+/** It has no window, and opens a page in half the time. */
+const HEADLESS_SHELL = "chromium-headless-shell";
 const PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 const MAC_CHROMIUM = "/Applications/Chromium.app/Contents/MacOS/Chromium";
 const NOT_INSTALLED = /Executable doesn't exist|is not found at|is not supported on/;
 
 /** Best first: Playwright's own builds match its version, and a channel knows where each system keeps that browser. */
-function candidates(env: Environment): LaunchOptions[] {
+function candidates(env: Environment, headless: boolean): LaunchOptions[] {
   if (env[OVERRIDE]) return [{ executablePath: env[OVERRIDE] }];
   const folders = (env.PATH ?? "").split(delimiter).filter(Boolean);
-  const onPath = PROGRAMS.flatMap((name) => folders.map((folder) => join(folder, name)).find(existsSync) ?? []);
+  const onPath = [...(headless ? [HEADLESS_SHELL] : []), ...PROGRAMS].flatMap(
+    (name) => folders.map((folder) => join(folder, name)).find(existsSync) ?? [],
+  );
   const system = [...onPath, ...[MAC_CHROMIUM].filter(existsSync)].map((executablePath) => ({ executablePath }));
   return [{}, { channel: "chromium" }, ...system, { channel: "chrome" }, { channel: "msedge" }];
 }
@@ -27,7 +31,7 @@ function candidates(env: Environment): LaunchOptions[] {
 export async function launchChromium(env: Environment, headless = true): Promise<Browser> {
   const { chromium } = await import("playwright-core");
   const failures: string[] = [];
-  for (const candidate of candidates(env)) {
+  for (const candidate of candidates(env, headless)) {
     try {
       return await chromium.launch({
         ...candidate,

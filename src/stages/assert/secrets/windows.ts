@@ -6,7 +6,7 @@ export interface Window {
   firstLine: number;
 }
 
-const WINDOW_BYTES = 4 * 2 ** 20;
+const WINDOW_BYTES = 2 ** 19;
 /** More than the longest secret with its context, so that each lies whole in some window. */
 const OVERLAP_BYTES = 16 * 2 ** 10;
 
@@ -33,7 +33,7 @@ function* windows(read: (offset: number) => Buffer): Generator<Window> {
   for (let offset = 0, firstLine = 1; ; offset += step) {
     const bytes = read(offset);
     // Without its NULs, UTF-16 text reads as the ASCII that secrets are written in.
-    const text = bytes.toString().replaceAll("\0", "");
+    const text = bytes.toString().replace(/\0+/g, "");
     const next = bytes.length < WINDOW_BYTES ? undefined : lineAt({ text: bytes.toString("latin1"), firstLine }, step);
     yield { text, firstLine };
     if (next === undefined) return;
