@@ -157,7 +157,8 @@ test("a browser that will not start, or dies during a visit, is a fault", async 
   await until(() => project.exists("../asked"), "the visit");
   const processes = execFileSync("ps", ["-eo", "pid=,ppid=,args="], { encoding: "utf8" });
   const [, browser] = new RegExp(`^ *(\\d+) +${run.child.pid} .*--remote-debugging-pipe`, "m").exec(processes);
-  process.kill(Number(browser), "SIGKILL");
+  // Its whole group, since a distribution may start it from a script.
+  process.kill(-Number(browser), "SIGKILL");
   const { code, open, events } = await run.done;
   expect([code, open]).toEqual([3, []]);
   expect(events.at(-1).fault.cause).toContain("browser crashed");
