@@ -1,18 +1,25 @@
 // The scripted agent. It thinks, makes the next edit of its script and stops, unless its own build of that fails.
 import { spawnSync } from "node:child_process";
 import { appendFileSync, readFileSync } from "node:fs";
+import { cpus } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { readLines, write } from "./measure.mjs";
 
 const [outside, ...words] = process.argv.slice(2);
 const log = join(outside, "calls.jsonl");
-const { edits, think = 0, sumUp = 0, build, refuse } = JSON.parse(readFileSync(join(outside, "script.json"), "utf8"));
+const script = JSON.parse(readFileSync(join(outside, "script.json"), "utf8"));
+const { edits, think = 0, sumUp = 0, idle = Infinity, build, refuse } = script;
 
+const busyMs = () => cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys, 0);
+
+/** Once the machine has been idle for `idle` seconds, the tool has nothing left to do, and the rest is skipped. */
 async function ponder(seconds) {
-  for (let left = seconds; left > 0; left--) {
+  for (let left = seconds, idleFor = 0; left > 0 && idleFor < idle; left--) {
     console.log("thinking");
+    const before = busyMs();
     await sleep(1000 * Math.min(left, 1));
+    idleFor = busyMs() - before < 250 ? idleFor + 1 : 0;
   }
 }
 

@@ -26,6 +26,8 @@ function measure(app, { tool, scenario: name, recipe = "shared", think = 0 }, { 
     edits: scenario.edits.map((edit) => filesOf(edit, app)),
     think,
     sumUp: scenario.early ? think / 3 : 0,
+    // Longer than the tool waits for still files, or than webpack's dev server waits to write its cache.
+    idle: app.hasWebpack && recipe === "shared" ? 80 : 7,
     build: scenario.builds && (isOurs ? "hedera-harness check" : app.commands.build),
   };
   const command = isOurs ? [...HARNESS, "run", "--json"] : other.split(" ");
@@ -73,7 +75,7 @@ export async function workload(options) {
   choose(APPS, name);
   if ((name === "scaffold") !== Boolean(project))
     throw new Error("--project goes with the scaffold, and no other app.");
-  const think = Number(options.think ?? (name === "tiny" ? 0 : 180));
+  const think = Number(options.think ?? 180);
   const rows = choose(SCENARIOS, options.scenario).flatMap((scenario) =>
     choose(RECIPES, options.recipe).map((recipe) => ({ app: name, tool: "ours", scenario, recipe, think })),
   );
