@@ -43,7 +43,7 @@ export async function runAttempt(
   if (knownToFail) skip = { checks: "all but instant", reason: "the repair changed nothing" };
 
   const already = [...findings, ...(empty ? [NO_CHANGE] : [])];
-  const opened = await ports.openChecks(attempt, already, already.length === 0);
+  const opened = await ports.openChecks(attempt, already);
   const { run, known } = opened;
   const results = await (opened.results ?? runChecks(run, ports, skip));
   // Work that no commit can hold is still work, and a repair can move it.

@@ -113,8 +113,8 @@ export interface Ports extends Channel {
   resumePoint(step: Step): Promise<ResumePoint>;
   generate(attempt: Attempt): Promise<TurnOutcome>;
   collectWork(attempt: Attempt): Promise<WorkSummary>;
-  /** `mayCarryOn`: nothing is wrong with the turn, so checks that began on this work during the turn can stand. */
-  openChecks(attempt: Attempt, known: Finding[], mayCarryOn: boolean): Promise<OpenChecks>;
+  /** With nothing `known` against the turn, checks that began on this work during the turn can stand. */
+  openChecks(attempt: Attempt, known: Finding[]): Promise<OpenChecks>;
   checkpoint(attempt: Attempt, verdict: Verdict): Promise<Checkpoint>;
   consult(moment: GateMoment): Promise<GateAnswer>;
 }

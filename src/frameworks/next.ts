@@ -14,9 +14,9 @@ export interface NextShortcuts {
   folder: string;
   /** The command line of the project's own type check, when the recipe does not run it. */
   typeCheck?: string;
-  /** The recipe's server is `next dev` with webpack, which takes minutes to compile what it has no cache for. */
-  servesDev: boolean;
-  /** What serves the build, where that is so. */
+  /** Present if the recipe's server is `next dev` and has a cache on disk. Without one, webpack takes minutes. */
+  devCompiler?: "webpack" | "turbopack";
+  /** What serves the build, if the compiler is webpack. */
   builtServer?: Server;
 }
 
@@ -38,19 +38,29 @@ export async function findNextShortcuts(recipe: Recipe, workspace: string): Prom
   const checksTypes = recipe.commands.some(({ command }) => /\btsc\b/.test(bodyOf(command)));
   const { built } = findServers(scripts);
   const server = bodyOf(recipe.server?.command ?? "");
-  const isSlow = !(await installedNext({ folder }, workspace)).isAtLeast("16") || server.includes("--webpack");
+  const { isAtLeast } = await installedNext({ folder }, workspace);
+  const isWebpack = isAtLeast("16") ? server.includes("--webpack") : !server.includes("--turbo");
   // On a chain a server needs the signer and the relay.
-  const servesDev = /^next( dev\b|$)/.test(server) && !server.includes("--turbo") && isSlow && !recipe.chain;
-  const builtServer = servesDev ? built : undefined;
-  return { build, folder, typeCheck: checksTypes ? undefined : typeCheck, servesDev, builtServer };
+  const hasDevCache = /^next( dev\b|$)/.test(server) && !recipe.chain && (isWebpack || isAtLeast("16.1"));
+  const devCompiler = hasDevCache ? (isWebpack ? "webpack" : "turbopack") : undefined;
+  const builtServer = devCompiler === "webpack" ? built : undefined;
+  return { build, folder, typeCheck: checksTypes ? undefined : typeCheck, devCompiler, builtServer };
 }
 
 async function installedNext(
   { folder }: Pick<NextShortcuts, "folder">,
   workspace: string,
 ): Promise<{ path: string; isAtLeast(version: string): boolean }> {
-  const path = [folder, ""].map((owner) => join(workspace, owner, "node_modules/next")).find(existsSync) ?? workspace;
-  const version = /"version":\s*"([\d.]+)/.exec((await readText(join(path, "package.json"))) ?? "")?.[1] ?? "";
+  const path =
+    [folder, ""].map((owner) => join(workspace, owner, "node_modules/next")).find(existsSync) ??
+    join(workspace, "node_modules/next");
+  const find = async (pattern: RegExp, dir: string): Promise<string | undefined> =>
+    pattern.exec((await readText(join(dir, "package.json"))) ?? "")?.[1];
+  // A checkout in CI has no packages.
+  const version =
+    (await find(/"version":\s*"([\d.]+)/, path)) ??
+    (await find(/"next":\s*"[\^~]?([\d.]+)/, join(workspace, folder))) ??
+    "";
   return { path, isAtLeast: (least) => version.localeCompare(least, "en", { numeric: true }) >= 0 };
 }
 

@@ -61,7 +61,7 @@ function linesAboutTests(text: string): string {
 export const RUNNER_KEYS = ["jest", "mocha", "ava", "tap"];
 
 const LINTER =
-  /^(eslint|prettier|biome|oxlint|solhint|stylelint|standard|xo|next lint|forge fmt|tsc( .*)? --noEmit)( |$)/;
+  /^(eslint|prettier|biome|oxlint|solhint|stylelint|standard|xo|next lint|forge fmt|node --check|tsc( .*)? --noEmit)( |$)/;
 const BUILDER =
   /^(tsc|tsup|esbuild|rollup|webpack|rimraf|rm|mkdir|cp|echo|(next|vite|forge) build|hardhat compile)( |$)/;
 const lineOf = ([program = "", ...args]: string[]): string => [programName(program), ...args].join(" ");

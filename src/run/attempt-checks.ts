@@ -88,7 +88,7 @@ export async function openAttemptChecks(
     trusted: await treeOf(branch.repo, trusted),
     open: attempt.open,
     passed: record.passed,
-    isSlowApp: shortcuts !== undefined,
+    isSlowApp: parts.shortcuts?.plan.devCompiler === "webpack",
   });
   const run: AttemptChecks["run"] = await openCheckRun({
     attempt,

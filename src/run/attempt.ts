@@ -11,6 +11,7 @@ import { BOUNDARY_CHECK } from "../governance/boundary/check.ts";
 import { describeHeldEdits } from "../governance/gates/held-edits.ts";
 import type { Generator } from "../stages/generate/generator.ts";
 import { explainByMissingFiles } from "../stages/missing-files.ts";
+import { saveMissingRoutes } from "../stages/smoke/missing-routes.ts";
 import { baseTrailer, saveRecord, type UnfinishedAttempt } from "../state/run-record.ts";
 import { installForAgent } from "./agent-install.ts";
 import { type AttemptChecks, type CheckParts, openAttemptChecks } from "./attempt-checks.ts";
@@ -98,11 +99,11 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
   };
 
   /** 3. The candidate goes into the check workspace, unless its checks began during the turn, and the engine runs them. */
-  readonly openChecks = async (attempt: Attempt, known: Finding[], mayCarryOn: boolean): Promise<OpenChecks> => {
+  readonly openChecks = async (attempt: Attempt, known: Finding[]): Promise<OpenChecks> => {
     const { agentWork, check, services } = this.parts;
     const { agent } = agentWork;
     const candidate = agentWork.view(agentWork.current() ?? (await agentWork.update()));
-    const early = await this.early?.take(mayCarryOn ? candidate : undefined);
+    const early = await this.early?.take(known.length === 0 ? candidate : undefined);
     this.early = undefined;
     const isEmpty = known.includes(NO_CHANGE);
     await (await services()).chain?.beginAttempt();
@@ -160,6 +161,8 @@ export class AttemptRunner implements Pick<Ports, "generate" | "collectWork" | "
     else await branch.advance(tip);
     if (!staysOff) record.joinedFrom = undefined;
     if (verdict.passed) record.passed = passedChecks(tip, this.judging.commands, check.session.recipe.smoke);
+    // The next step is compared with this one's app, which may have those pages.
+    if (verdict.passed) await saveMissingRoutes(check.session, []);
     await agentWork.set({ base: staysOff ? parent : commit, tree });
     const next = tip === commit || staysOff ? tree : await applyChanges(repo, tree, await diffTrees(repo, commit, tip));
     return { commit, parent, fingerprint: agentWork.fingerprint(next), branchMoved: tip !== (await branch.tip()) };

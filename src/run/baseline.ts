@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createAppHost } from "../browser/app.ts";
 import type { BrowserHost } from "../browser/browser-host.ts";
@@ -7,6 +8,7 @@ import type { Chain } from "../core/chain-access.ts";
 import { bareCandidate } from "../core/check.ts";
 import { type Fault, FaultError, faultOf } from "../core/errors.ts";
 import type { Emit } from "../core/events.ts";
+import { readState, writeState } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
 import { listSome, oneLine } from "../core/text.ts";
 import { createCommit, withoutWithheld } from "../git/commits.ts";
@@ -72,8 +74,8 @@ export class Baseline {
   /** Returns once the agent may start. */
   async start(): Promise<void> {
     const { env, signal } = this.session;
-    const { promise: installed, resolve: markInstalled } = Promise.withResolvers<void>();
     const wasNeeded = this.isNeeded();
+    const { promise: installed, resolve: markInstalled } = Promise.withResolvers<void>();
     this.isRunning = true;
     this.running = this.run(markInstalled)
       .catch((error: unknown) => signal.aborted || this.parts.abort(faultOf(error)))
@@ -81,8 +83,9 @@ export class Baseline {
         this.isRunning = false;
       });
     this.installed = Promise.race([installed, this.running]);
-    const headStart = env.HARNESS_NO_STANDBY === "1" ? [] : [sleep(wasNeeded ? HEAD_START_MS : 0, 0, { ref: false })];
-    await Promise.race([this.running, ...headStart]);
+    if (env.HARNESS_NO_STANDBY === "1") await this.running;
+    else if (wasNeeded && (await readState<string>(this.lastPassFile())) !== this.commandLines())
+      await Promise.race([this.running, sleep(HEAD_START_MS, 0, { ref: false })]);
   }
 
   /** Call it as a turn begins. What is left of the turn after the baseline goes on filling the compiler's cache. */
@@ -114,6 +117,7 @@ export class Baseline {
 
   /** Waits until the check workspace can be given to checks that begin during the agent's turn. */
   async leaveWorkspace(signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
     this.warming.abort();
     await Promise.race([this.running, once(signal, "abort")]);
     signal.throwIfAborted();
@@ -148,6 +152,15 @@ export class Baseline {
     return !baselinePassed || this.unrepeatedCommands().some(({ command }) => !Object.hasOwn(leavesFiles, command));
   }
 
+  /** Holds the commands, if they passed when a run last tried them in these workspaces. */
+  private lastPassFile(): string {
+    return join(this.parts.check.slot, "baseline.json");
+  }
+
+  private commandLines(): string {
+    return this.session.recipe.baseline.map(({ command }) => command).join("\n");
+  }
+
   private unrepeatedCommands(): Command[] {
     const { baseline, commands } = this.session.recipe;
     return baseline.filter((one) => !isInstall(one) && !commands.some((other) => isSameCommand(one, other)));
@@ -178,6 +191,7 @@ export class Baseline {
         return undefined;
       });
       session.emit({ type: "baseline.finished", passed: !fault, durationMs: Date.now() - startedAt });
+      await writeState(this.lastPassFile(), fault ? "" : this.commandLines());
       if (fault) return this.parts.abort(explainByUsersFiles(fault, check));
       await saveRecord(repo.stateDir, record, { baselinePassed: true, leavesFiles });
     }

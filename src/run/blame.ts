@@ -140,10 +140,11 @@ export class Blame {
   /** Text that the work itself has written is no flake. */
   private hasWrittenForbiddenText({ message }: Finding, { changes }: WorkDiff): boolean {
     const phrase = / shows the forbidden text "(.+)"$/.exec(message)?.[1];
+    if (!phrase) return false;
     const { workspace } = this.parts.experiments.parts.check.session;
     const files = workingTree(workspace);
     const small = changes.slice(0, MOST_SEARCHED).filter(({ path }) => (statOf(workspace, path)?.size ?? 0) < 2 ** 20);
-    return !!phrase && small.some(({ path }) => files(path)?.includes(phrase));
+    return small.some(({ path }) => files(path)?.includes(phrase));
   }
 
   private earlier(finding: OpenFinding): OpenFinding | undefined {

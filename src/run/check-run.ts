@@ -6,6 +6,7 @@ import { listSome } from "../core/text.ts";
 import type { Attempt, CheckRun } from "../engine/ports.ts";
 import { isTestFile } from "../frameworks/tests.ts";
 import { diffTrees, revertPaths, treeOf, workDiff } from "../git/trees.ts";
+import { isOnHedera } from "../recipe/networks.ts";
 import { noteLocalAddresses } from "../stages/deploy.ts";
 import { explainByMissingFiles, exposedFiles, uncommittableWork } from "../stages/missing-files.ts";
 import { readMissingRoutes } from "../stages/smoke/missing-routes.ts";
@@ -42,9 +43,9 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
   let isRetry = false;
   /** Since a deploy to the local EVM, whatever a command writes may hold its addresses. */
   let hasLocalAddresses = false;
-  /** A build that ran beside a linter has generated files, which the linter may have seen out of order. */
-  let hasInterfered = false;
-  let mustRepeat = false;
+  /** `spoilt`: a build that ran beside a linter has generated files, which the linter may have seen out of order. */
+  let overlap: "allowed" | "spoilt" | "off" = "allowed";
+  const passed = new Set<Check>();
 
   const exposed = await exposedFiles(check, diff);
   const message = `Git no longer ignores your ${listSome(exposed, 10)}. The run commits none of that, but git add would.`;
@@ -60,12 +61,14 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
     ...each,
     // They only read the files, and have passed on these.
     ...(each.cost === "instant" && { applies: () => !isRetry }),
+    ...(each.shares && { applies: () => !(isRetry && overlap === "allowed" && passed.has(each)) }),
     async run(candidate) {
       if (each.rewrites === "keep-once") beforeDeploy = await check.generatedFiles();
       const ignoredBefore = candidate.channel && !each.shares ? await check.ignoredPaths() : undefined;
       const outcome = await each.run(candidate);
       if (ignoredBefore && (await check.ignoredPaths()).some((path) => !ignoredBefore.includes(path)))
-        [hasInterfered, mustRepeat] = [true, true];
+        overlap = outcome.kind === "pass" ? "spoilt" : "off";
+      if (outcome.kind === "pass") passed.add(each);
       if (outcome.kind !== "findings" || each === completeness || each.onOtherTrees) return outcome;
       const ranCode = each.cost !== "instant" && !each.blocking;
       const findings = await explainByMissingFiles(outcome.findings, {
@@ -97,7 +100,7 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
 
   return {
     checks: [completeness, ...parts.checks].map(explained),
-    cores: () => (hasInterfered ? 1 : availableParallelism()),
+    cores: () => (overlap === "allowed" ? availableParallelism() : 1),
     tree: () => tree,
     candidate: (): Candidate => ({
       attempt: attempt.number,
@@ -126,14 +129,15 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
       await revert(left, kept, `The ${id} check`);
       // A deploy may write its addresses to an ignored file that the build has already read.
       const redeployed = keep && rewrites === "keep-once" && beforeDeploy !== (await check.generatedFiles());
-      const repeats = mustRepeat && keep;
-      mustRepeat = false;
+      const repeats = overlap === "spoilt";
+      if (repeats) overlap = "off";
       if (kept === tree && !redeployed && !repeats) return false;
 
       const paths = (await diffTrees(repo, tree, kept)).map(({ path }) => repo.toWorkspacePath(path));
       const message = `The ${id} check rewrote ${listSome(paths) || "ignored files"}, so the checks start again on the result.`;
       emit({ type: "notice", kind: "note", message });
       [tree, isRetry, hasLocalAddresses] = [kept, false, false];
+      passed.clear();
       diff = await workDiff(repo, trusted, tree, diff.ignored);
       await stopServer();
       // A deploy is not repeated, so what it wrote has to stay.
@@ -142,8 +146,7 @@ export async function openCheckRun(parts: CheckRunParts): Promise<CheckRun & { t
     },
     async review(results) {
       // A journey on Hedera pays for what it does, and the mirror node would count it twice.
-      const { network = "evm" } = check.session.recipe.chain ?? {};
-      const mayHavePaid = network !== "evm" && results.findings.some((each) => each.check === "smoke");
+      const mayHavePaid = isOnHedera(check.session.recipe) && results.findings.some((each) => each.check === "smoke");
       const retries = blame.wantsRetry(results, diff, !mayHavePaid && beforeDeploy === undefined);
       await stopServer();
       if (!retries) return blame.compareWithBase(results.findings, diff);

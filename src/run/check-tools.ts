@@ -4,6 +4,7 @@ import { faultOf } from "../core/errors.ts";
 import type { Finding } from "../core/outcome.ts";
 import { type Tools, WithImage } from "../core/tool.ts";
 import type { Attempt } from "../engine/ports.ts";
+import { isOnHedera } from "../recipe/networks.ts";
 import { withRoutesOf } from "../recipe/routes.ts";
 import { copyEvidence, inAgentsTerms } from "../stages/generate/evidence.ts";
 import { listFindings } from "../stages/generate/prompt.ts";
@@ -18,7 +19,7 @@ export interface ToolParts extends CheckParts {
   /** How long the agent lets one call take. */
   limitMs: number;
   /** The checks of the work as it is now. */
-  begin(): Promise<EarlyRun | undefined>;
+  begin(): Promise<EarlyRun>;
   /** Wraps each call, so that the agent is not taken for idle while it waits. */
   asked<Answer>(work: () => Promise<Answer>): Promise<Answer>;
 }
@@ -41,7 +42,7 @@ export function checkTools(parts: ToolParts): Tools {
   /** Gives the answer, or says within the agent's limit that there is none yet. The work goes on, for the next call. */
   const answer = (name: string, make: (run: EarlyRun, result: EarlyResult) => Promise<string | WithImage>) =>
     asked(async () => {
-      const run = (await begin()) as EarlyRun;
+      const run = await begin();
       const late = new AbortController();
       const made = run
         .answerOnce(name, (result) => make(run, result))
@@ -61,7 +62,7 @@ export function checkTools(parts: ToolParts): Tools {
     });
 
   /** On Hedera the real SMOKE has a funded wallet, and so waits for the agent. */
-  const onHedera = (check.session.recipe.chain?.network ?? "evm") !== "evm";
+  const onHedera = isOnHedera(check.session.recipe);
   async function smokeWithoutWallet(run: EarlyRun, result: EarlyResult): Promise<Finding[]> {
     const steps = parts.governance.steps.slice(0, parts.governance.steps.indexOf(attempt.step) + 1);
     const { smoke, ...recipe } = withRoutesOf(check.session.recipe, steps);

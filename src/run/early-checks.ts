@@ -70,6 +70,8 @@ export class EarlyChecks {
   }
 
   /** The checks of the work as it is now. In the background, nothing begins that could not become the verdict. */
+  private begin(isInBackground: false): Promise<EarlyRun>;
+  private begin(isInBackground: true): Promise<unknown>;
   private begin(isInBackground: boolean): Promise<EarlyRun | undefined> {
     return this.inTurn(async () => {
       this.turnOver.signal.throwIfAborted();

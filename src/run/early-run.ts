@@ -20,8 +20,6 @@ export interface EarlyResult {
  */
 export class EarlyRun {
   readonly startedAt = Date.now();
-  /** Rejects on a fault, and when they are discarded. */
-  readonly result: Promise<EarlyResult>;
   /** The check that is running, for an agent that waits. */
   doing = "the baseline";
   /** They may have relied on something that a fresh clone would lack, and so cannot become the verdict. */
@@ -29,6 +27,7 @@ export class EarlyRun {
   isRunning = true;
   private readonly stopping = new AbortController();
   private readonly released = Promise.withResolvers<void>();
+  /** Rejects on a fault, and when they are discarded. */
   private readonly paused = Promise.withResolvers<EarlyResult>();
   private readonly opened = Promise.withResolvers<AttemptChecks>();
   private readonly finished: Promise<CheckResults>;
@@ -45,7 +44,6 @@ export class EarlyRun {
     readonly key: string,
     public isInBackground: boolean,
   ) {
-    this.result = this.paused.promise;
     this.finished = this.run(attempt);
     this.finished.catch((error: unknown) => {
       this.paused.reject(error);
@@ -53,7 +51,7 @@ export class EarlyRun {
     });
     for (const { promise } of [this.paused, this.opened, this.released]) promise.catch(() => {});
     // A fault beside a working agent proves nothing: it may have held the port, or killed the server.
-    this.result.catch(() => {
+    this.paused.promise.catch(() => {
       this.isTainted = true;
     });
   }
@@ -66,12 +64,13 @@ export class EarlyRun {
   answerOnce<Answer>(question: string, make: (result: EarlyResult) => Promise<Answer>): Promise<Answer> {
     const answer = this.answers.getOrInsertComputed(question, () =>
       this.inTurn(async () => {
-        const result = await this.result;
+        const result = await this.paused.promise;
         this.stopping.signal.throwIfAborted();
         if (!this.held) throw new Error("The turn is over.");
         return make(result);
       }),
     );
+    answer.catch(() => this.answers.delete(question));
     return answer as Promise<Answer>;
   }
 

@@ -14,8 +14,8 @@ import { smokeOnBuild } from "../stages/smoke/on-build.ts";
 import type { CheckWorkspace } from "../workspace/check-workspace.ts";
 import type { RunChecks } from "./checks.ts";
 
-/** Webpack writes its cache only after it has been idle for a minute. */
-const CACHE_WRITTEN_MS = 75_000;
+/** A compiler writes its cache only once it has been idle: webpack for a minute, and Turbopack for two seconds. */
+const CACHE_WRITTEN_MS = { webpack: 75_000, turbopack: 10_000 };
 
 /** Uses the agent's time to make a wrong attempt at a Next.js app fail in seconds. Nothing here can make one pass. */
 export class Shortcuts {
@@ -23,7 +23,7 @@ export class Shortcuts {
   private isWarm = false;
 
   constructor(
-    private readonly plan: NextShortcuts,
+    readonly plan: NextShortcuts,
     private readonly check: CheckWorkspace,
     private readonly browser: BrowserHost,
   ) {}
@@ -41,7 +41,8 @@ export class Shortcuts {
   /** Has the recipe's development server compile the routes, so that the next one finds them in its cache. */
   async warmUp(session: Session): Promise<void> {
     const { smoke } = session.recipe;
-    if (this.isWarm || !this.plan.servesDev || !smoke) return;
+    const { devCompiler } = this.plan;
+    if (this.isWarm || !devCompiler || !smoke) return;
     const quiet = { ...session, emit: () => {}, runDir: join(session.runDir, "logs", "warm-up") };
     const host = createAppHost(quiet, this.browser, { onSparePort: true });
     const { signal } = session;
@@ -50,7 +51,7 @@ export class Shortcuts {
       if ("result" in server) return;
       for (const { path } of smoke.routes)
         await (await fetch(new URL(path, server.url), { signal, redirect: "manual" })).text();
-      await sleep(CACHE_WRITTEN_MS, undefined, { signal });
+      await sleep(CACHE_WRITTEN_MS[devCompiler], undefined, { signal });
       this.isWarm = true;
     } finally {
       await host.stopServer();

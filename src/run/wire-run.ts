@@ -97,10 +97,10 @@ export async function wireRun(parts: RunParts): Promise<Ending> {
   });
   if (hasWork) {
     await stopEarlyIfDoomed({ session, agent: generating, browser, abort }, async () => {
-      const headStart = baseline.start();
+      const starting = baseline.start();
       const installing = installForAgent(agentWork, { root: check.files.root, installed: baseline.installed });
       await Promise.all(
-        [headStart, installing, skills()].map((job) =>
+        [starting, installing, skills()].map((job) =>
           job.catch((error: unknown) => session.signal.aborted || abort(faultOf(error))),
         ),
       );

@@ -10,7 +10,7 @@ import type { Session } from "../core/session.ts";
 import { count, listSome } from "../core/text.ts";
 import { withRoutesOf } from "../recipe/routes.ts";
 import type { Route, Smoke } from "../recipe/types.ts";
-import { checkFallbacks } from "./smoke/fallback.ts";
+import { Fallbacks } from "./smoke/fallback.ts";
 import { readKnownErrors, saveKnownErrors } from "./smoke/known-errors.ts";
 import { saveMissingRoutes } from "./smoke/missing-routes.ts";
 import { isOwnStatus, type PageError } from "./smoke/page-errors.ts";
@@ -93,7 +93,7 @@ export async function recordConsoleBaseline(session: Session, host: AppHost): Pr
 }
 
 function tourOf(session: Session, smoke: Smoke, app: RunningApp, awaitsContent: boolean): Tour {
-  return { session, smoke, app, awaitsContent, loading: pLimit(LOADING_AT_ONCE), slowAnswerAt: 0 };
+  return { session, smoke, app, awaitsContent: () => awaitsContent, loading: pLimit(LOADING_AT_ONCE), slowAnswerAt: 0 };
 }
 
 function eachRoute<Result>(routes: Route[], work: (route: Route) => Promise<Result>): Promise<Result[]> {
@@ -105,11 +105,17 @@ async function checkRoutes(inspection: Inspection): Promise<RouteResult[]> {
   const { session, smoke } = inspection;
   const results: RouteResult[] = [];
   for (const { steps } of smoke.routes) await fundActors(inspection.chain, steps);
-  for (const first of await eachRoute(smoke.routes, (route) => checkRoute(inspection, route))) {
-    // A hot reload can break a page that is sound, so such a failure must show again with the server left in peace.
-    results.push(first.findings.length > 0 && first.disturbed ? await checkRoute(inspection, first.route) : first);
+  const fallbacks = new Fallbacks(inspection);
+  inspection.onDocument = fallbacks.learnEarly;
+  try {
+    for (const first of await eachRoute(smoke.routes, (route) => checkRoute(inspection, route))) {
+      // A hot reload can break a page that is sound, so such a failure must show again with the server left in peace.
+      results.push(first.findings.length > 0 && first.disturbed ? await checkRoute(inspection, first.route) : first);
+    }
+    await fallbacks.check(results);
+  } finally {
+    await fallbacks.close();
   }
-  await checkFallbacks(inspection, results);
   for (const result of results) {
     const { route, findings, status, errors, screenshot } = result;
     // Steps may change the app's data, so they wait for the visits and go in the order written.

@@ -68,3 +68,30 @@ test("linters that run side by side start a service once", async () => {
   const result = await project.cli(["validate"]);
   expect([result.code, readFileSync(join(project.outside, "starts"), "utf8")], result.output).toEqual([0, "\n"]);
 });
+
+test("nor does it once that build has rewritten the tree", async () => {
+  const after = (name) => `until [ -f "$OUTSIDE/${name}" ]; do sleep 0.05; done`;
+  const inRounds = (first, later) => `if grep -q rewritten a.js; then ${later}; else ${first}; fi`;
+  const project = toolsProject(
+    {
+      "tools/eslint": inRounds('touch "$OUTSIDE/linted"', `${after("built")}; cat gen/types.js`),
+      "tools/next": inRounds(
+        `${after("linted")}; echo rewritten > a.js`,
+        'mkdir gen; touch gen/types.js "$OUTSIDE/built"',
+      ),
+    },
+    { lint: "eslint .", build: "next build" },
+    [{ write: { "a.js": "import './gen/types.js';" } }],
+  );
+  if (availableParallelism() < 2) project.write({ "../built": "" });
+  const result = await project.cli(["run", "--json", "--max-attempts", "1"], { env: { HARNESS_NO_STANDBY: "1" } });
+  expect(openIds(result)).toEqual(["command:lint"]);
+});
+
+test("a linter that has passed is not run again to see whether another check is flaky", async () => {
+  const tools = { "tools/eslint": '[ ! -f a.js ] || echo >> "$OUTSIDE/linted"' };
+  const project = toolsProject(tools, { lint: "eslint .", build: "test ! -f a.js" }, [{ write: { "a.js": "" } }]);
+  const result = await project.cli(["run", "--json", "--max-attempts", "1"]);
+  const builds = ofType(result, "check.started").filter(({ check }) => check === "command:build");
+  expect([builds.length, readFileSync(join(project.outside, "linted"), "utf8")]).toEqual([2, "\n"]);
+});

@@ -16,7 +16,7 @@ const TSC = `#!/bin/sh
 if grep -q TYPO pages/*; then echo "pages/tides.html(1,1): error TS2304: Cannot find name 'TYPO'."; exit 2; fi
 `;
 
-async function nextProject(turns) {
+async function nextProject(turns, version = "15.2.0") {
   const app = await webApp({
     smoke: {
       server: { command: "npm run dev", url: `http://127.0.0.1:${await freePort()}` },
@@ -27,9 +27,11 @@ async function nextProject(turns) {
     files: {
       "package.json": {
         name: "app",
+        dependencies: { next: `^${version}` },
         scripts: { build: "next build", dev: "next dev", start: "next start", types: "tsc --noEmit" },
       },
-      "packages/next/package.json": { version: "15.2.0" },
+      "packages/next/package.json": { version },
+      "packages/next/dist/bin/next": "",
       "packages/.bin/next": NEXT,
       "packages/.bin/tsc": TSC,
     },
@@ -79,6 +81,12 @@ test("wrong attempts fail before the build or the dev server, and the pass has e
   const ran = ofType(result, "check.started").filter(({ check }) => /build|smoke/.test(check));
   expect(ran.map(({ check }) => check).join(" ")).toBe("command:build early-smoke command:build early-smoke smoke");
   expect(JSON.parse(readFileSync(`${project.runDir()}/reports/report.json`, "utf8")).attempts).toBe(3);
+});
+
+test("Turbopack's cache is warmed too, and its server is quick enough to have the only look", async () => {
+  const { project, calls } = await nextProject([{ write: tides("High water"), sh: WARMING }], "16.1.0");
+  const result = await project.cli(["run", "--json"], { env: { HARNESS_STILL_S: "600" } });
+  expect([result.code, calls().join(" ")]).toEqual([0, "build,baseline dev,baseline build,work dev,work"]);
 });
 
 test("a baseline that fails late stops the agent, costs no attempt and keeps the work", async () => {

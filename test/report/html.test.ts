@@ -133,3 +133,19 @@ test("diffs are bounded and hold no secret, and only the run's own pictures are 
   expect(await page.locator("img").count()).toBe(1);
   expect(await page.textContent("h1")).toContain("Run UNFINISHED");
 });
+
+test("checks that began during the agent's turn are drawn beside it", async () => {
+  const project = createProject();
+  createJournal(project.dir)
+    .start()
+    .attempt({ minutes: 2, overlapMs: 40_000, findings: [finding("a")] })
+    .attempt({ minutes: 2 })
+    .finish("passed")
+    .save();
+  const { page } = await openReport(project);
+  const [turn, beside, nextTurn, after] = await page.$$eval(".segment", (all) =>
+    all.map((each) => each.getBoundingClientRect().toJSON()),
+  );
+  expect([beside.top > turn.top, beside.left > turn.left, beside.left < turn.right]).toEqual([true, true, true]);
+  expect([after.top, after.left > nextTurn.right]).toEqual([nextTurn.top, true]);
+});

@@ -81,7 +81,16 @@ export function createJournal(workspace = "/app", { runId = RUN_ID, from = "2027
       return { parent, commit: git("rev-parse", "HEAD") };
     },
     /** A whole attempt. Each finding fails the stage that its category belongs to. */
-    attempt({ findings = [], usage = {}, routes = [], assertions = [], checkpoint, minutes = 6, ...started } = {}) {
+    attempt({
+      findings = [],
+      usage = {},
+      routes = [],
+      assertions = [],
+      checkpoint,
+      minutes = 6,
+      overlapMs = 0,
+      ...started
+    } = {}) {
       const began = clock;
       const about = { step: started.step ?? "prd.md", attempt: ++attempts };
       const model = started.model ?? "opus";
@@ -91,6 +100,7 @@ export function createJournal(workspace = "/app", { runId = RUN_ID, from = "2027
         emit("agent.activity", { role: "generator", text: "Edit pages/tides.tsx", tool: "Edit" });
         emit("agent.finished", { role: "generator", model, usage, durationMs: minutes * 60_000 });
       });
+      clock -= overlapMs;
       const of = (category) => findings.filter((one) => one.category === category);
       stage("assert", 48_000, of("commands").length, () => check("command:build", "assert", of("commands"), 48_000));
       if (routes.length > 0) {

@@ -174,3 +174,21 @@ test("a traceback through a changed file is in doubt, and a value that gets near
   const project = checkedBy("echo Error: not equal; cat n; grep -q 1000 n", { files: { n: "1005" }, turns: nearer });
   expect([(await project.cli(RUN)).code, project.calls().length]).toEqual([0, 3]);
 });
+
+test("a page that an earlier increment added is tried without the work, like any old one", async () => {
+  const app = await webApp({
+    smoke: { routes: [{ path: "/tides" }], defaults: { failOnConsoleError: true } },
+    files: { ".harness/more.md": "Add more." },
+    recipe: { schemaVersion: 3, prd: [".harness/prd.md", ".harness/more.md"] },
+  });
+  const server = `const fs = require("node:fs");
+    require("node:http").createServer(({ url }, response) => {
+      const isMissing = url === "/tides" && !fs.existsSync("tides");
+      const script = fs.existsSync(process.env.OUTSIDE + "/outage") ? "<script>nothing()</script>" : "";
+      response.writeHead(isMissing ? 404 : 200, { "content-type": "text/html" }).end("Tide tables for the whole coast" + script);
+    }).listen(process.env.PORT ?? 0, "127.0.0.1");`;
+  const turns = [{ write: { tides: "" } }, { write: { more: "" }, sh: 'touch "$OUTSIDE/outage"' }];
+  const project = createProject({ ...app, files: { ...app.files, "server.cjs": server }, turns });
+  const { open } = await project.cli([...RUN, "--max-attempts", "1"]);
+  expect(open).toMatchObject([{ id: "playwright:route:/tides:exception", withoutWork: true }]);
+});

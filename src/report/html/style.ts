@@ -60,7 +60,7 @@ dt { color: var(--dim); font-size: 13px } dd { font-size: 21px; font-weight: 600
 .step { padding: 8px 16px; background: var(--sunk); font-size: 14px } .step .tag { margin-left: 6px }
 .who { flex: 0 0 168px; display: grid; line-height: 1.35 }
 .attempt .outcome { flex: 0 0 148px; text-align: right }
-.bar { flex: 1; display: flex; gap: 3px }
+.bars { flex: 1; min-width: 0; display: flex; flex-direction: column; gap: 3px } .bar { display: flex; gap: 3px }
 .segment { flex: 0 1 84px; padding: 4px 8px; overflow: hidden; white-space: nowrap; border-radius: 6px;
   background: var(--tint); color: var(--tone); box-shadow: inset 0 -2px var(--tone); font-size: 12px; line-height: 1.35 }
 .segment b { display: block; font-size: 10px; letter-spacing: .04em; text-transform: uppercase }
@@ -119,7 +119,7 @@ tr > :nth-child(n + 3) { text-align: right } tfoot { font-weight: 600 }
   dd { font-size: 18px } dd small { white-space: nowrap } .commit code { font-size: 12px }
   .attempt summary, .finding summary { flex-wrap: wrap; gap: 6px 12px }
   .who { flex: 1 } .attempt .outcome { flex: none; font-size: 12px }
-  .bar { order: 1; flex-basis: 100% } .segment { flex-basis: 76px; padding: 4px 6px }
+  .bars { order: 1; flex-basis: 100% } .segment { flex-basis: 76px; padding: 4px 6px }
   .finding .outcome { order: 1; flex-basis: 100%; padding-left: 34px }
   .chart figcaption b { flex-basis: 100% } #changes summary > code:not(.what) { display: none }
   .checks, .inside { padding-left: 16px } .tagged { grid-template-columns: 1fr }

@@ -10,6 +10,15 @@ interface Segment {
   ms: number;
 }
 
+/** One bar, which starts `from` milliseconds into its attempt. */
+interface Lane {
+  from: number;
+  segments: Segment[];
+}
+
+/** Less than this is not worth a second bar. */
+const LEAST_OVERLAP_MS = 1000;
+
 const RESULT_TONES: Record<EventOf<"check.finished">["result"], Tone> = {
   pass: "good",
   findings: "bad",
@@ -26,7 +35,7 @@ const STEP_RESULTS = {
 /** A row for each attempt, on one time scale. A row opens to show its checks. */
 export function timelineSection(run: RunSummary): Section | undefined {
   const { steps } = run.start;
-  const longest = Math.max(1, ...run.attempts.map((attempt) => totalMs(segmentsOf(attempt))));
+  const longest = Math.max(1, ...run.attempts.flatMap(lanesOf).map(({ from, segments }) => from + totalMs(segments)));
   const byStep = new Map<string | undefined, Attempt[]>(run.start.git ? steps.map(({ id }) => [id, []]) : []);
   for (const attempt of run.attempts) byStep.set(attempt.step, [...(byStep.get(attempt.step) ?? []), attempt]);
   const rows = [...byStep].flatMap(([id, attempts]) => {
@@ -61,13 +70,28 @@ function segmentsOf({ stages, updatedAt }: Attempt): Segment[] {
   }));
 }
 
-function bar(segments: readonly Segment[], longest: number): Markup {
+/** Stages that add up to more than their attempt began during the agent's turn, and are drawn beside it. */
+function lanesOf(attempt: Attempt): Lane[] {
+  const segments = segmentsOf(attempt);
+  const [turn, ...checks] = segments;
+  const overlap = totalMs(segments) - (attempt.end?.durationMs ?? Infinity);
+  if (turn?.label !== "generate" || overlap < LEAST_OVERLAP_MS) return [{ from: 0, segments }];
+  return [
+    { from: 0, segments: [turn] },
+    { from: Math.max(0, turn.ms - overlap), segments: checks },
+  ];
+}
+
+function bars(lanes: readonly Lane[], longest: number): Markup {
   const grow = (ms: number): string => `flex-grow:${((Math.max(0, ms) / longest) * 1000).toFixed(1)}`;
-  const drawn = segments.map(({ label, tone, ms }) => {
+  const gap = (ms: number): Markup => html`<span style="${grow(ms)}"></span>`;
+  const draw = ({ label, tone, ms }: Segment): Markup => {
     const sign = tone === "bad" ? "✗ " : tone === "warn" ? "! " : "";
     return html`<span class="segment ${tone}" style="${grow(ms)}"><b>${sign}${label}</b> ${formatDuration(ms)}</span>`;
-  });
-  return html`<span class="bar">${drawn}<span style="${grow(longest - totalMs(segments))}"></span></span>`;
+  };
+  const bar = ({ from, segments }: Lane): Markup =>
+    html`<span class="bar">${from > 0 && gap(from)}${segments.map(draw)}${gap(longest - from - totalMs(segments))}</span>`;
+  return html`<span class="bars">${lanes.map(bar)}</span>`;
 }
 
 function baselineRow(run: RunSummary, longest: number): Content {
@@ -81,7 +105,7 @@ function baselineRow(run: RunSummary, longest: number): Content {
   });
   return html`<details class="attempt" ${tone === "bad" && "open"}>
     <summary>${mark(tone, words)}<span class="who"><b>Baseline</b><small>before any change</small></span>
-      ${bar([{ label: "baseline", tone, ms: end?.durationMs ?? 0 }], longest)}<span class="outcome">${words}</span></summary>
+      ${bars([{ from: 0, segments: [{ label: "baseline", tone, ms: end?.durationMs ?? 0 }] }], longest)}<span class="outcome">${words}</span></summary>
     <ul class="checks">${items}</ul>
   </details>`;
 }
@@ -104,7 +128,7 @@ function attemptRow(run: RunSummary, attempt: Attempt, longest: number): Markup 
   return html`<details class="attempt" ${number === 0 && "open"}>
     <summary>${passed === undefined ? mark("warn", "no verdict") : passMark(passed)}
       <span class="who"><b>${attemptTitle(attempt)}</b><small>${about}</small></span>
-      ${bar(segmentsOf(attempt), longest)}<span class="outcome">${outcome}</span></summary>
+      ${bars(lanesOf(attempt), longest)}<span class="outcome">${outcome}</span></summary>
     <ul class="checks">${checks}
       <li>${meta(checks.length === 0 && "No check finished.", end?.commit && html`checkpoint <code>${shortSha(end.commit)}</code>`)}</li></ul>
   </details>`;

@@ -186,7 +186,7 @@ function fingerprint(session: Session, { files, dirs, reach }: InstallSurvey): s
   hashFiles(hash, workspace, [...inputs, ...reach.files.keys()]);
   const output = inEachDir(OUTPUT_FOLDERS).flatMap((folder) => installedIn(workspace, folder));
   // A command that leaves nothing that we can see is trusted only within one run.
-  const witness = output.length > 0 ? output.join("\0") : session.runDir;
+  const witness = output.length > 0 ? output.join("\0") : session.runStateDir;
   return hash.update(witness).digest("hex");
 }
 

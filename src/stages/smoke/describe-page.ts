@@ -22,7 +22,7 @@ export function describePage(
 ): Promise<{ text: string; screenshot?: string }> {
   const smoke = session.recipe.smoke ?? defaultSmoke(session.recipe.path);
   const route: Route = { name: path, path, visibleText: [], selectors: [], steps: [] };
-  const tour = { session, smoke, app, awaitsContent: true, loading: pLimit(1), slowAnswerAt: 0 };
+  const tour = { session, smoke, app, awaitsContent: () => true, loading: pLimit(1), slowAnswerAt: 0 };
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [title, ...lines.map((line) => `    ${line}`)] : [];
   return withPage(app, async (page) => {

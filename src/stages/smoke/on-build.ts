@@ -8,7 +8,7 @@ import type { Session } from "../../core/session.ts";
 import type { Server } from "../../recipe/types.ts";
 import { smokeCheck } from "../smoke.ts";
 
-export const EARLY_SMOKE = "early-smoke";
+const EARLY_SMOKE = "early-smoke";
 /** What a page shows is the same on either server. Timings, console output and exceptions are not. */
 const TRUSTED = /:(status|redirect|(forbidden|text|selector):[^:]*)$/;
 

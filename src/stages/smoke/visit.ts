@@ -31,7 +31,9 @@ export interface Tour {
   /** When a slow route last answered. A server that works on one request at a time kept the others waiting till then. */
   slowAnswerAt: number;
   /** In the baseline, the feature's pages are not waited for. */
-  awaitsContent: boolean;
+  awaitsContent(): boolean;
+  /** Told what the server sent for a route, while its page is still being watched. */
+  onDocument?(route: Route, document: string): void;
 }
 
 export interface Visit {
@@ -91,9 +93,15 @@ export async function visit(tour: Tour, page: Page, route: Route): Promise<Visit
   const settle = async (): Promise<Look | undefined> => {
     const first = await lookUntil(
       smoke.hydrationTimeoutMs,
-      (now) => (now && (!tour.awaitsContent || isFinal(now, route, hasArrived(app, route, page.url())))) || hopeless(),
+      (now) =>
+        (now && (!tour.awaitsContent() || isFinal(now, route, hasArrived(app, route, page.url())))) || hopeless(),
     );
     if (first?.inert) return first;
+    if (tour.onDocument && seen.response?.ok())
+      seen.response.text().then(
+        (text) => tour.onDocument?.(route, text),
+        () => {},
+      );
     // A new document, new code or a hot reload starts the page's life afresh, and it may crash in its turn.
     for (let round = 0, undisturbed = false; round < MOST_WATCHES && !undisturbed && !gone(); round++) {
       const began = Date.now();

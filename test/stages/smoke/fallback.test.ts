@@ -45,3 +45,13 @@ test("a route with a document of its own costs no question about other paths", a
     new Set(["/", "/tides"]),
   );
 });
+
+test("the question about other paths is asked while the routes are still open", async () => {
+  const app = `<main>Tide tables for the coast</main><script>
+    setInterval(async () => { document.querySelector("main").textContent = await (await fetch("/state")).text(); }, 50);
+  </script>`;
+  const state = 'globalThis.wasAsked ? "Another path was opened" : "Tide tables for the coast"';
+  const html = `(globalThis.wasAsked ||= request.url.includes("no-such-page"), request.url === "/state" ? ${state} : ${JSON.stringify(app)})`;
+  const { ids } = await serving(html, [{ path: "/tides", expect: { visibleText: ["Another path was opened"] } }]);
+  expect(ids).toEqual([]);
+});
