@@ -9,13 +9,18 @@ import { readLines, write } from "./measure.mjs";
 const [outside, ...words] = process.argv.slice(2);
 const log = join(outside, "calls.jsonl");
 const script = JSON.parse(readFileSync(join(outside, "script.json"), "utf8"));
-const { edits, think = 0, sumUp = 0, idle = Infinity, build, refuse } = script;
+const { edits, think = 0, sumUp = 0, build, refuse } = script;
 
 const busyMs = () => cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys, 0);
 
-/** Once the machine has been idle for `idle` seconds, the tool has nothing left to do, and the rest is skipped. */
+/** Longer than the tool waits for files to be still. */
+const IDLE_SECONDS = 7;
+/** A dev server that is idle may yet write its cache. */
+const hasDevServer = () => spawnSync("pgrep", ["next-server"]).status === 0;
+
+/** Once the machine is idle the tool has nothing left to do, and the rest of the time is skipped. */
 async function ponder(seconds) {
-  for (let left = seconds, idleFor = 0; left > 0 && idleFor < idle; left--) {
+  for (let left = seconds, idleFor = 0; left > 0 && (idleFor < IDLE_SECONDS || hasDevServer()); left--) {
     console.log("thinking");
     const before = busyMs();
     await sleep(1000 * Math.min(left, 1));

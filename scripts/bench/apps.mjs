@@ -163,7 +163,6 @@ function scaffold(dir) {
     dir,
     commands: { install: "yarn install", lint: "yarn next:lint", build: "yarn next:build" },
     server: "yarn start",
-    hasWebpack: true,
     port: 3000,
     caches: ["packages/nextjs/.next", "packages/nextjs/tsconfig.tsbuildinfo"],
     page: (text, fault) => ({ "packages/nextjs/app/tides/page.tsx": reactPage(text, fault) }),

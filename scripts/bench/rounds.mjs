@@ -26,8 +26,6 @@ function measure(app, { tool, scenario: name, recipe = "shared", think = 0 }, { 
     edits: scenario.edits.map((edit) => filesOf(edit, app)),
     think,
     sumUp: scenario.early ? think / 3 : 0,
-    // Longer than the tool waits for still files, or than webpack's dev server waits to write its cache.
-    idle: app.hasWebpack && recipe === "shared" ? 80 : 7,
     build: scenario.builds && (isOurs ? "hedera-harness check" : app.commands.build),
   };
   const command = isOurs ? [...HARNESS, "run", "--json"] : other.split(" ");
