@@ -80,7 +80,7 @@ export async function planInstall(session: Session, command: Command): Promise<I
   // The survey lists every file, and here it could not change the plan.
   if (asWritten && (wasCleaned || !saved?.fingerprint)) return asWritten;
   const project = await surveyInstall(session, command);
-  const hasPackages = saved?.fingerprint === fingerprint(session, project);
+  const hasPackages = saved?.fingerprint === fingerprint(session, command, project);
   if (hasPackages && !wasCleaned) return undefined;
   if (asWritten) return asWritten;
 
@@ -103,7 +103,10 @@ const managerOf = ({ command }: Command): string => programName(simpleCommands(c
 /** Call it with `false` before an install too: one that is cut short leaves its output in doubt. */
 export async function recordInstall(session: Session, command: Command, installed: boolean): Promise<void> {
   const cleaning = (await readState<Cleaning>(cleaningFile(session)))?.id;
-  const record = installed && { fingerprint: fingerprint(session, await surveyInstall(session, command)), cleaning };
+  const record = installed && {
+    fingerprint: fingerprint(session, command, await surveyInstall(session, command)),
+    cleaning,
+  };
   await writeState(recordFile(session, command), record || { fingerprint: "" });
 }
 
@@ -178,15 +181,15 @@ function hashFiles(hash: Hash, workspace: string, paths: readonly string[]): voi
   }
 }
 
-function fingerprint(session: Session, { files, dirs, reach }: InstallSurvey): string {
+function fingerprint(session: Session, { command }: Command, { files, dirs, reach }: InstallSurvey): string {
   const { workspace } = session;
   const inEachDir = (names: string[]): string[] => dirs.flatMap((dir) => names.map((name) => posix.join(dir, name)));
   const hash = createHash("sha256").update(process.version);
   const inputs = [...inEachDir([...INPUTS, ...RECORDS]), ...files.filter((file) => OTHER_INPUT.test(file))];
   hashFiles(hash, workspace, [...inputs, ...reach.files.keys()]);
   const output = inEachDir(OUTPUT_FOLDERS).flatMap((folder) => installedIn(workspace, folder));
-  // A command that leaves nothing that we can see is trusted only within one run.
-  const witness = output.length > 0 ? output.join("\0") : session.runStateDir;
+  // A script that leaves nothing that we can see is trusted only within one run. A package manager had nothing to install.
+  const witness = output.length > 0 || onlyInstalls(command) ? output.join("\0") : session.runStateDir;
   return hash.update(witness).digest("hex");
 }
 
