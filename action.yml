@@ -11,7 +11,7 @@ inputs:
     description: The project's folder.
     default: .
   agent:
-    description: "`claude`, `cursor` or `codex`, whatever the recipe says. Not for `validate`."
+    description: "The agent, such as `claude`, whatever the recipe says. Not for `validate`."
   max-attempts:
     description: Attempts per increment. Only for `run`.
   max-cost:
@@ -49,6 +49,20 @@ runs:
         if [ ! -f dist/cli.js ]; then
           npm ci --include=dev --ignore-scripts --no-audit --no-fund
           node scripts/build.mjs
+        fi
+
+    # `validate` runs in the checkout, and starts no agent. Where this fails, the run says that it has no sandbox.
+    - name: Install the sandbox
+      if: runner.os == 'Linux' && inputs.command != 'validate'
+      continue-on-error: true
+      shell: bash
+      run: |
+        starts() { bwrap --dev-bind / / --unshare-pid --proc /proc true; }
+        as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo -n "$@"; fi; }
+        command -v bwrap || { as_root apt-get update -qq && as_root apt-get install -qqy bubblewrap; }
+        # Ubuntu forbids user namespaces. Only a machine that is thrown away after the job is changed.
+        if ! starts && [ "${RUNNER_ENVIRONMENT:-}" = github-hosted ]; then
+          as_root sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
         fi
 
     # Inputs arrive as variables and leave as single arguments, so none is ever read as shell or as a flag.

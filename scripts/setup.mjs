@@ -1,4 +1,4 @@
-// Makes a fresh clone ready: dependencies, the build and a browser. With --tests, also the agent CLIs and Git LFS.
+// Makes a fresh clone ready: dependencies, the build and a browser. With --tests, also the agent CLIs, Git LFS and bubblewrap.
 import { spawnSync } from "node:child_process";
 import { existsSync, lstatSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
@@ -45,18 +45,23 @@ function install(folder) {
   mustRun("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"], folder);
 }
 
-/** Claude Code's package ships a stub, which its own script swaps for the program. */
+/** These packages ship a stub, which their own script swaps for the program. */
 function installAgentClis() {
   const folder = join(root, "test/agent-clis");
   install(folder);
-  const claude = join(folder, "node_modules/@anthropic-ai/claude-code");
-  if (statSync(join(claude, "bin/claude.exe")).size < 2 ** 20) mustRun(process.execPath, ["install.cjs"], claude);
+  for (const [name, program, script] of [
+    ["@anthropic-ai/claude-code", "bin/claude.exe", "install.cjs"],
+    ["opencode-ai", "bin/opencode.exe", "postinstall.mjs"],
+  ]) {
+    const cli = join(folder, "node_modules", name);
+    if (statSync(join(cli, program)).size < 2 ** 20) mustRun(process.execPath, [script], cli);
+  }
 }
 
-function installGitLfs() {
-  const isPresent = () => spawnSync("git", ["lfs", "version"]).status === 0;
-  if (!isPresent() && hasApt) aptInstall("git-lfs");
-  if (!isPresent()) fail("The tests need Git LFS. Install it (https://git-lfs.com), then run this again.");
+function installProgram(name, file) {
+  const isPresent = () => spawnSync(file, ["--version"]).error === undefined;
+  if (!isPresent() && hasApt) aptInstall(name);
+  if (!isPresent()) fail(`The tests need ${name}. Install it, then run this again.`);
 }
 
 /** The harness's own search for a browser, so that the two cannot disagree. */
@@ -91,5 +96,9 @@ mustRun(process.execPath, ["scripts/build.mjs"]);
 await installBrowser();
 if (process.argv.includes("--tests")) {
   installAgentClis();
-  installGitLfs();
+  installProgram("git-lfs", "git-lfs");
+  if (process.platform === "linux") {
+    installProgram("bubblewrap", "bwrap");
+    installProgram("openssh-client", "ssh-add");
+  }
 }

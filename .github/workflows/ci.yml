@@ -32,4 +32,8 @@ jobs:
         with:
           node-version: 26
           cache: npm
+      - if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update -qq && sudo apt-get install -qqy bubblewrap
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm run verify

@@ -5,7 +5,7 @@ schemaVersion: 2
 # This one names the run branch of a brief that you write in .harness/prd.md.
 name: my-feature
 
-# claude, cursor or codex. The default is cursor.
+# The coding agent: see docs/agents.md. The default is cursor.
 agent: claude
 
 # These must pass before the agent starts. One must be named install.

@@ -4,7 +4,7 @@ import type { Usage } from "../core/events.ts";
 import { writeArtifact } from "../core/files.ts";
 import type { Session } from "../core/session.ts";
 import { count, oneLine } from "../core/text.ts";
-import type { Driver, Turn } from "./drivers/driver.ts";
+import type { Driver, Turn } from "./driver.ts";
 import { invoke } from "./invoke.ts";
 import { hiddenProblem, lastWordsOf } from "./last-words.ts";
 import { isTransient, type Problem } from "./problem.ts";
@@ -14,6 +14,7 @@ import type { AgentRequest, AgentResult } from "./types.ts";
 import { addUsage, usageOf } from "./usage.ts";
 
 const RETRY_DELAYS_MS = [2000, 4000, 8000, 16_000, 32_000];
+const WAIT_BEFORE_FALLBACK_MS = 30_000;
 const CARRY_ON = "The service interrupted you, and is back. Carry on with the task from where you stopped.";
 
 /** Sees one request through: resumes or starts afresh, waits out rate limits, and accounts for what was used. */
@@ -22,6 +23,7 @@ export async function converse(session: Session, driver: Driver, request: AgentR
   const signal = AbortSignal.any([session.signal, request.signal ?? session.signal]);
   const log = join(session.runDir, "logs", `${label}.log`);
   const limits = limitsOf(session.env, driver.timeoutMs);
+  if (request.hasFallback) limits.waitMs = Math.min(limits.waitMs, WAIT_BEFORE_FALLBACK_MS);
   const note = (message: string): void => session.emit({ type: "notice", kind: "note", message });
   const began = performance.now();
   let resume = driver.can.resume ? request.resume : undefined;
@@ -30,7 +32,7 @@ export async function converse(session: Session, driver: Driver, request: AgentR
   /** The conversation in which work was last done. A new one that fails at once does not replace it. */
   let kept: { conversation?: string; total?: Usage } | undefined = resume;
 
-  session.emit({ type: "agent.started", role, model, log });
+  session.emit({ type: "agent.started", role, agent: driver.name, model, log });
   for (;;) {
     const turn: Turn = {
       ...request,

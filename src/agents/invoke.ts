@@ -2,15 +2,17 @@ import { sep } from "node:path";
 import type { Session } from "../core/session.ts";
 import { oneLine } from "../core/text.ts";
 import type { ProcessResult } from "../process/types.ts";
-import type { Driver, Turn } from "./drivers/driver.ts";
+import type { Connection, Driver, Turn } from "./driver.ts";
 import { withOverlay } from "./overlay.ts";
-import { isTransient, type Problem } from "./problem.ts";
+import { isTransient, type Problem, problemOf } from "./problem.ts";
+import { readLine } from "./read-line.ts";
 import type { Limits } from "./settings.ts";
-import { readLine } from "./stream/read.ts";
-import { Transcript } from "./stream/transcript.ts";
+import { Transcript } from "./transcript.ts";
 
 /** How long an agent may take to exit once it has printed its result. */
 const LINGER_MS = 4000;
+/** The same once its input is closed. Several never exit by themselves. */
+const ANSWERED_LINGER_MS = 1000;
 
 export interface Invocation {
   process: ProcessResult;
@@ -32,22 +34,33 @@ export async function invoke(
     activity: report.event,
   });
   let linger: NodeJS.Timeout | undefined;
+  /** Ends an agent that is repeating a request, and has not said for how long. */
+  let waiting: NodeJS.Timeout | undefined;
+  let connection: Connection | undefined;
 
   const process = await withOverlay(session, launch.overlay ?? {}, () => {
     const child = session.supervisor.start({
       command: { file: driver.program, args: launch.args },
-      cwd: session.workspace,
+      cwd: launch.cwd ?? session.workspace,
       env: { HARNESS_ROLE: role, ...directToLoopback(session), ...turn.env, ...launch.env, ...driver.env },
       input: launch.input,
+      isInteractive: launch.connect !== undefined,
       log,
       timeoutMs: limits.timeoutMs,
       idleTimeoutMs: limits.idleTimeoutMs,
       isBusy: () => transcript.openTools.size > 0 || !!turn.isBusy?.(),
       signal: turn.signal,
       onLine(line, stream) {
-        if (stream === "stderr" || !readLine(line, transcript)) {
+        if (!(connection ? connection.read(line, stream) : stream === "stdout" && readLine(line, transcript))) {
           if (stream === "stdout" && line.trim()) transcript.lastPlainLine = line;
           if (driver.name === "custom") report.line(line);
+          return;
+        }
+        if (connection) {
+          const { retrying } = transcript;
+          clearTimeout(waiting);
+          if (retrying)
+            waiting = setTimeout(child.stop, Math.max(retrying.since + limits.waitMs - Date.now(), LINGER_MS));
           return;
         }
         const hopeless = hopelessProblem(transcript, turn, limits);
@@ -63,8 +76,19 @@ export async function invoke(
       },
     });
     turn.onProcess?.(child);
-    return child.result.finally(() => clearTimeout(linger));
-  });
+    connection = launch.connect?.((line) => child.input?.write(line), transcript);
+    void connection?.finished.then(() => {
+      child.input?.end();
+      linger = setTimeout(child.stop, ANSWERED_LINGER_MS).unref();
+    });
+    return child.result.finally(() => {
+      clearTimeout(linger);
+      clearTimeout(waiting);
+      connection?.close();
+    });
+  }).finally(launch.cleanUp);
+  if (connection && !transcript.concluded && process.ok)
+    transcript.ended(problemOf(`It exited before its turn was over. ${process.stderr}`));
   return { process, transcript };
 }
 

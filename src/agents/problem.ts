@@ -7,21 +7,28 @@ export interface Problem {
   resetsAt?: number;
 }
 
-// Codex and Cursor report errors as text alone. Only an agent's own error is matched, never what its tools printed.
+// Most agents report errors as text alone. Only an agent's own error is matched, never what its tools printed.
 const WORDING: [Problem["kind"], RegExp][] = [
   [
     "credit",
-    /credit balance|out of credits?|insufficient[_ ](quota|credit)|quota exceeded|exceeded your current quota/i,
+    /credit balance|out of credits?|insufficient[_ ](quota|credit)|quota exceeded|exceeded your current quota|spend cap|upgrade to Plus/i,
   ],
   ["limit", /rate[_ -]?limit(ed|_error| (reached|exceeded))|(usage|session|weekly) limit|hit your .{0,20}limit/i],
-  ["limit", /too many requests|(status|error):? 429\b/i],
+  ["limit", /too many requests|(status|error|HTTP):? 429\b|resource[_ ]exhausted/i],
   ["login", /not logged in|(invalid|incorrect)[ _](x-)?api[ _-]key|authentication[ _](required|failed|error)/i],
-  ["login", /(status|error):? 401\b|run \/login|token (has )?expired|log ?in again|sign in again/i],
+  [
+    "login",
+    /(status|error|HTTP):? 401\b|run \/login|token (has )?expired|log ?in again|sign in again|API key is (invalid|missing)/i,
+  ],
   ["model", /model[_ ]not[_ ]found|(unknown|invalid|unsupported) model|cannot use this model|the selected model/i],
-  ["model", /\bmodel\b.{0,80}\b(does not exist|is not (supported|available))/i],
+  ["model", /\bmodel\b.{0,80}\b(does not exist|is not (supported|available))|is not available with .{0,30}plan/i],
   ["tools", /required MCP servers? failed/i],
   ["context", /prompt is too long|ran out of room|context[_ ](window|length)/i],
-  ["outage", /overloaded|at capacity|high demand|(status|API error):? 5\d\d\b|stream disconnected|connection error/i],
+  [
+    "outage",
+    /overloaded|at capacity|high demand|(status|API error|HTTP):? 5\d\d\b|stream disconnected|connection error/i,
+  ],
+  ["outage", /connection stalled|PING timed out|empty or malformed response/i],
 ];
 
 const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };

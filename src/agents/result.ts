@@ -1,7 +1,7 @@
 import type { Fault } from "../core/errors.ts";
 import { errorExcerpt } from "../core/excerpt.ts";
 import { oneLine } from "../core/text.ts";
-import type { Driver, Turn } from "./drivers/driver.ts";
+import type { Driver, Turn } from "./driver.ts";
 import type { Invocation } from "./invoke.ts";
 import { lastWordsOf } from "./last-words.ts";
 import { type Problem, problemOf } from "./problem.ts";
@@ -78,7 +78,7 @@ export function resultOf(invocation: Invocation, driver: Driver, turn: Turn, lim
   if (problem) {
     // After some work it is not the prompt that is too long, and an evaluator's grades so far still count.
     const fault = problem.kind === "context" && transcript.worked ? undefined : faultFor(problem, driver, turn);
-    if (fault) return { kind: "fault", fault: { ...fault, log } };
+    if (fault) return { kind: "fault", fault: { ...fault, log }, problem };
     const exit = process.exitCode === null ? "was killed by a signal" : `exited with code ${process.exitCode}`;
     return cutShort("exit", transcript.problem ? `stopped with an error: ${oneLine(problem.message, 300)}` : exit);
   }

@@ -36,6 +36,10 @@ export function modelsOf(env: Environment, role: Role, defaults: Agent["models"]
   return { main, fix: switches ? (textOf(env, "HARNESS_FIX_MODEL") ?? defaults.fix ?? main) : main };
 }
 
+export function isChosenModel(env: Environment, model: string): boolean {
+  return ["HARNESS_MODEL", "HARNESS_FIX_MODEL", "HARNESS_EVAL_MODEL"].some((name) => textOf(env, name) === model);
+}
+
 /** A warning for each variable whose value is ignored. */
 export function settingsHealth(env: Environment): Health[] {
   return (Object.keys(NUMBERS) as NumberName[])

@@ -2,6 +2,7 @@ import type { Fault } from "../core/errors.ts";
 import type { Role, Usage } from "../core/events.ts";
 import type { Health } from "../core/health.ts";
 import type { RunningProcess } from "../process/types.ts";
+import type { Problem } from "./problem.ts";
 
 export interface AgentRequest {
   /** A generator may edit and run commands. An evaluator has only its MCP tools. A drafter may also read files. */
@@ -25,6 +26,8 @@ export interface AgentRequest {
   hook?: { file: string; args: string[] };
   /** What is left of the run's budget, for an agent that can stop itself. */
   maxCostUsd?: number;
+  /** Another agent can take over, so a limit is waited out only briefly. */
+  hasFallback?: boolean;
   /** Whether the agent has changed a file. One that has not, and ends with an error's words, has failed. */
   hasChanged?(): Promise<boolean>;
   env?: Record<string, string>;
@@ -45,11 +48,12 @@ export type AgentResult =
     }
   /** It started work and did not finish. */
   | { kind: "cut-short"; reason: "timeout" | "idle" | "exit" | "budget"; message: string; details: string; log: string }
-  | { kind: "fault"; fault: Fault };
+  | { kind: "fault"; fault: Fault; problem?: Problem };
 
 /** A coding agent. `run` saves the prompt and log, emits the `agent.*` events and waits out rate limits. */
 export interface Agent {
   name: string;
+  title: string;
   /** After `HARNESS_MODEL`, `HARNESS_FIX_MODEL` and `HARNESS_NO_MODEL_SWITCH`. Absent: the agent's own choice. */
   models: { main?: string; fix?: string };
   /** `parallel`: several requests may run at once. */
@@ -57,8 +61,8 @@ export interface Agent {
   /** How long a call to one of our tools may take, safely under the time after which the agent gives up. */
   toolCallMs: number;
   run(request: AgentRequest): Promise<AgentResult>;
-  /** Installed and logged in, as far as can be told with no request to a model. */
-  health(): Promise<Health[]>;
+  /** Installed and logged in, as far as can be told with no request to a model. Only if `isThorough` may it take seconds. */
+  health(options?: { isThorough?: boolean }): Promise<Health[]>;
   /** One tiny request, which shows up an expired login, an empty balance or an unknown model. */
-  probe(signal: AbortSignal): Promise<Fault | undefined>;
+  probe(signal: AbortSignal, hasFallback?: boolean): Promise<Fault | undefined>;
 }

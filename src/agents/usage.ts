@@ -1,5 +1,5 @@
 import type { Usage } from "../core/events.ts";
-import { sumOf, type Transcript } from "./stream/transcript.ts";
+import { sumOf, type Transcript } from "./transcript.ts";
 
 const FIGURES = ["inputTokens", "outputTokens", "costUsd"] as const;
 

@@ -1,4 +1,5 @@
 import { relative, resolve } from "node:path";
+import type { AgentName } from "../agents/registry.ts";
 import { Refusal } from "../core/errors.ts";
 import { EXIT_CODES, type HarnessEvent } from "../core/events.ts";
 import type { Session } from "../core/session.ts";
@@ -6,7 +7,7 @@ import { count } from "../core/text.ts";
 import { DEFAULT_RECIPE } from "../recipe/defaults.ts";
 import { featureName, projectOfFeature } from "../recipe/features.ts";
 import { portableWord } from "../recipe/project.ts";
-import type { AgentName, Recipe } from "../recipe/types.ts";
+import type { Recipe } from "../recipe/types.ts";
 import { type Line, print } from "../report/terminal/printer.ts";
 import { recipeToBuild } from "../run/choose-feature.ts";
 import { withSession } from "../run/session.ts";

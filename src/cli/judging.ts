@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
+import type { AgentName } from "../agents/registry.ts";
 import { EXIT_CODES } from "../core/events.ts";
 import type { NetworkName } from "../recipe/networks.ts";
-import type { AgentName } from "../recipe/types.ts";
 import { createHarness, type Harness, localHost } from "../run/harness.ts";
 import type { HarnessResult } from "../run/harness-result.ts";
 import type { Observed } from "../run/options.ts";

@@ -2,7 +2,6 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { EXIT_CODES } from "../core/events.ts";
 import { NETWORKS } from "../recipe/networks.ts";
-import { AGENT_NAMES } from "../recipe/types.ts";
 
 function positive(whole: boolean): (value: string) => number {
   return (value) => {
@@ -42,7 +41,7 @@ export function createProgram(): Command {
       .option("--json", "print one JSON event a line, and nothing else")
       .option("--junit <file>", "also write the result as JUnit XML");
   const agent = (): Option =>
-    new Option("--agent <name>", "use this agent, whatever the recipe says").choices(AGENT_NAMES);
+    new Option("--agent <name>", "use this agent, whatever the recipe says. With a,b the second is a fallback");
 
   command("init [dir]", "set up .harness/ in a project, or clone scaffold-hbar into an empty folder")
     .option("--repo <url>", "clone this repository")
@@ -98,6 +97,6 @@ export function createProgram(): Command {
   command("demo [dir]", "run all four stages on a small example app, with a replayed agent").addOption(agent());
   command("check", "for the agent, during a run: run the checks on its work as it stands");
   command("look <route>", "for the agent, during a run: open a route of its work and describe the page");
-  command("hook <policy>", "answer an agent's question before a tool call", true);
+  command("hook <policy>", "answer an agent's question before a tool call", true).allowExcessArguments();
   return program;
 }

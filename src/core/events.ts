@@ -18,6 +18,8 @@ export interface Usage {
   costUsd?: number;
 }
 
+export type SandboxMode = "default" | "strict" | "none";
+
 export interface Link {
   label: string;
   url: string;
@@ -38,6 +40,8 @@ export type EventBody =
       workspace: string;
       /** The project's folder in the agent's workspace. Absent where `git` is, and from release 1's events. */
       agentWorkspace?: string;
+      /** What the agent and the checks run in. Present where `agentWorkspace` is, except in the events of earlier releases. */
+      sandbox?: SandboxMode;
       runDir: string;
       agent: string;
       /** The chain that the checks use, if they use one. */
@@ -73,7 +77,8 @@ export type EventBody =
       findings: Finding[];
       durationMs: number;
     }
-  | { type: "agent.started"; role: Role; model?: string; log: string }
+  /** `agent` is absent from release 1's events. */
+  | { type: "agent.started"; role: Role; agent?: string; model?: string; log: string }
   /** One line on what the agent is doing. `tool` marks the start of a tool call. */
   | { type: "agent.activity"; role: Role; text: string; tool?: string }
   /** The agent's own id for the conversation, as soon as it is known. */

@@ -52,7 +52,7 @@ export async function guardTurn(
   await desk.clear();
   await writeState(desk.policy, policy);
 
-  const hookless = generator !== undefined;
+  const hookless = generator !== undefined && !generator.speaksAcp;
   const mayPush = [...(policy.actions?.allowed ?? []), ...policy.granted].some((name) => name.startsWith("git:push"));
   const hook = { file: process.execPath, args: [packageFile("dist/cli.js"), "hook", desk.policy] };
   const env = {

@@ -9,7 +9,8 @@ import { openLog } from "./log.ts";
 import { readOutput } from "./output.ts";
 import { findProgram } from "./program.ts";
 import type { Redactor } from "./redactor.ts";
-import { WINDOWS } from "./table.ts";
+import { SANDBOX_DEPTH, sandboxed } from "./sandbox.ts";
+import { type ProcessEntry, WINDOWS } from "./table.ts";
 import type { ProcessRequest, ProcessResult, RunningProcess } from "./types.ts";
 
 /** How long something else may keep a dead child's output open. */
@@ -39,16 +40,30 @@ export function startChild(request: ProcessRequest, launch: Launch): RunningProc
 
 function neverStarted(ending: ProcessResult["ending"], stderr: string): RunningProcess {
   const result = Promise.resolve({ ending, exitCode: null, ok: false, stdout: "", stderr, durationMs: 0 });
-  return { result, stop: () => result, pids: async () => [] };
+  return { result, stop: () => result, pids: async () => [], descendants: async () => [] };
 }
 
-function spawn({ command, cwd, input = "" }: ProcessRequest, env: Record<string, string>) {
+function commandOf({ command, cwd, sandbox }: ProcessRequest, env: Record<string, string>): ProcessRequest["command"] {
+  const isLine = typeof command === "string";
+  // There a missing program would look like any other failure.
+  if ((WINDOWS || sandbox) && !isLine && !findProgram(command.file, cwd, env))
+    throw new Error(`spawn ${command.file} ENOENT`);
+  if (!sandbox) return command;
+  const [file = "", ...args] = sandboxed(
+    sandbox,
+    isLine ? ["/bin/sh", "-c", command] : [command.file, ...command.args],
+    cwd,
+  );
+  return { file, args };
+}
+
+function spawn(request: ProcessRequest, env: Record<string, string>) {
+  const { cwd, input = "", isInteractive } = request;
+  const command = commandOf(request, env);
   const shell = typeof command === "string";
   const { file, args } = shell ? { file: command, args: [] } : command;
-  // On Windows a missing program would look like any other exit code 1.
-  if (WINDOWS && !shell && !findProgram(file, cwd, env)) throw new Error(`spawn ${file} ENOENT`);
   // A detached child leads its own session. On Windows it would get its own console, and its output would be lost.
-  const options = { cwd, env, input, shell, detached: !WINDOWS };
+  const options = { cwd, env, input: isInteractive ? undefined : input, shell, detached: !WINDOWS };
   return execa(file, args, { ...options, extendEnv: false, buffer: false, reject: false, cleanup: false });
 }
 
@@ -82,7 +97,10 @@ function supervise(request: ProcessRequest, { env, mark, redactor, onSpawn }: La
   const family = familyOf(
     (entry) =>
       ((entry.pid === pid || entry.leader === pid) && entry.born >= notBefore) || entry.environment().includes(mark),
+    { group: pid, killsAll: request.sandbox && pid },
   );
+  const descendants = async (): Promise<ProcessEntry[]> =>
+    belowProgram(await family.members(), pid, request.sandbox ? SANDBOX_DEPTH : 0);
   const { promise: decided, resolve: decide } = Promise.withResolvers<ProcessResult["ending"]>();
   const exited = new Promise((resolve) => child.nodeChildProcess.once("exit", resolve));
   exited.then(() => decide("exited"));
@@ -92,7 +110,7 @@ function supervise(request: ProcessRequest, { env, mark, redactor, onSpawn }: La
   const idle = request.idleTimeoutMs
     ? watchIdle({
         periodMs: Math.min(request.idleTimeoutMs, LONGEST_DELAY_MS),
-        descendants: async () => (await family.members()).filter((entry) => entry.pid !== pid),
+        descendants,
         isBusy: () => request.isBusy?.() ?? false,
         onIdle: () => decide("idle"),
       })
@@ -103,6 +121,7 @@ function supervise(request: ProcessRequest, { env, mark, redactor, onSpawn }: La
   const read = (name: "stdout" | "stderr") =>
     readOutput(child[name], redactor, {
       log,
+      isPrompt: request.isInteractive,
       onLine: onLine && ((line) => onLine(line, name)),
       onData: () => idle?.heard(),
     });
@@ -127,13 +146,22 @@ function supervise(request: ProcessRequest, { env, mark, redactor, onSpawn }: La
   });
   return {
     pid,
+    input: request.isInteractive ? child.stdin.on("error", () => {}) : undefined,
     result,
     stop() {
       stop();
       return result;
     },
     pids: async () => (over ? [] : (await family.members()).map((entry) => entry.pid)),
+    descendants: async () => (over ? [] : (await descendants()).map((entry) => entry.pid)),
   };
+}
+
+/** The program is `depth` first children down from the process `pid`. */
+function belowProgram(members: ProcessEntry[], pid: number | undefined, depth: number): ProcessEntry[] {
+  const others = members.filter((entry) => entry.pid !== pid);
+  const [first] = others.filter(({ parent }) => parent === pid).sort((a, b) => a.born - b.born || a.pid - b.pid);
+  return depth === 0 ? others : belowProgram(others, first?.pid, depth - 1);
 }
 
 /** On a busy machine the timer can fire while output is still waiting to be read, so reads get a last turn. */

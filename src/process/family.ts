@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { listProcesses, type ProcessEntry, systemOutput, WINDOWS } from "./table.ts";
+import { listProcesses, type ProcessEntry, systemOutput, unlistedProcess, WINDOWS } from "./table.ts";
 
 const TERM_GRACE_MS = 2500;
 const KILL_GRACE_MS = 2000;
@@ -13,13 +13,18 @@ export interface Family {
 
 /**
  * A member stays one once it has been seen, so the death of its parent does not hide it. Processes older than this one
- * are passed over unless `anyAge` is set, which saves reading their environments.
+ * are passed over unless `anyAge` is set, which saves reading their environments. Where the system will not list
+ * processes, the process group `group` is still ended. The death of `killsAll` kills the rest, so it gets no SIGTERM.
  */
-export function familyOf(isFounder: (entry: ProcessEntry) => boolean, { anyAge = false } = {}): Family {
+export function familyOf(
+  isFounder: (entry: ProcessEntry) => boolean,
+  { anyAge = false, group, killsAll }: { anyAge?: boolean; group?: number; killsAll?: number } = {},
+): Family {
   const seen = new Map<number, number>();
 
   async function members(): Promise<ProcessEntry[]> {
     const all = await listProcesses();
+    if (all.length === 0 && group && !WINDOWS) return unlistedProcess(-group);
     // Only Linux gives start times that a change of the clock cannot put out of order.
     const oldest = anyAge || process.platform !== "linux" ? 0 : (all.find(({ pid }) => pid === process.pid)?.born ?? 0);
     const table = all.filter(({ pid, born }) => pid !== process.pid && born >= oldest);
@@ -43,7 +48,7 @@ export function familyOf(isFounder: (entry: ProcessEntry) => boolean, { anyAge =
       if (living.length === 0) return asked.size;
       for (const { pid } of living) {
         if (waited > TERM_GRACE_MS) await signal(pid, "SIGKILL");
-        else if (!asked.has(pid)) await signal(pid, "SIGTERM");
+        else if (!asked.has(pid) && pid !== killsAll) await signal(pid, "SIGTERM");
         asked.add(pid);
       }
       // What outlives SIGKILL is stuck in the kernel or belongs to another user.

@@ -5,6 +5,8 @@ import type { Redactor } from "./redactor.ts";
 
 interface Sinks {
   log?: Log;
+  /** No whole line is held back to see what follows it. */
+  isPrompt?: boolean;
   onLine?(line: string): void;
   onData(): void;
 }
@@ -17,7 +19,7 @@ export interface Output {
 }
 
 /** Reads one stream of a child. Nothing reaches a sink before it has been redacted. */
-export function readOutput(stream: Readable, redactor: Redactor, { log, onLine, onData }: Sinks): Output {
+export function readOutput(stream: Readable, redactor: Redactor, { log, isPrompt, onLine, onData }: Sinks): Output {
   const capture = new Capture();
   const lines = onLine && splitLines(onLine);
   const redacted = redactor.stream((text) => {
@@ -25,7 +27,7 @@ export function readOutput(stream: Readable, redactor: Redactor, { log, onLine, 
     capture.write(bytes);
     log?.write(bytes);
     lines?.write(text);
-  });
+  }, isPrompt);
   const read = (chunk: string): void => {
     onData();
     redacted.write(chunk);

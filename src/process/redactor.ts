@@ -21,7 +21,7 @@ export class Redactor {
   }
 
   /** Redacts a stream. An unfinished line is held back, and what came before it is kept for the names in it. */
-  stream(emit: (text: string) => void): { write(chunk: string): void; end(): void } {
+  stream(emit: (text: string) => void, isPrompt = false): { write(chunk: string): void; end(): void } {
     let before = "";
     let held = "";
     const release = (length: number): void => {
@@ -38,7 +38,7 @@ export class Redactor {
         const lineEnd = Math.max(chunk.lastIndexOf("\n"), chunk.lastIndexOf("\r")) + 1;
         if (lineEnd > 0) {
           const lines = held.slice(0, held.length - chunk.length + lineEnd);
-          const phrase = unfinishedPhrase(lines);
+          const phrase = isPrompt ? undefined : unfinishedPhrase(lines);
           release(phrase === undefined ? lines.length : lines.lastIndexOf("\n", phrase) + 1);
         }
         if (held.length > LONGEST_LINE) {

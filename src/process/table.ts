@@ -47,12 +47,24 @@ function fromProc(only?: number): ProcessEntry[] {
   });
 }
 
+/** All that a signal can tell of a process, or with a negative id of a group: that it is there. */
+export function unlistedProcess(pid: number): ProcessEntry[] {
+  try {
+    process.kill(pid, 0);
+    return [{ pid, parent: 0, leader: 0, born: 0, cpuMs: 0, environment: () => "" }];
+  } catch {
+    return [];
+  }
+}
+
 const PS_ROW = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+[^Z\s]\S*\s+([\d:.]+)\s+(\w+ \w+ +\d+ [\d:]+ \d+)(.*)$/gm;
 
 async function fromPs(only?: number): Promise<ProcessEntry[]> {
   const selection = only === undefined ? ["-ax"] : ["-p", String(only)];
   const columns = "pid=,ppid=,pgid=,stat=,time=,lstart=,command=";
   const listing = await systemOutput("/bin/ps", [...selection, "-Eww", "-o", columns]);
+  // Some sandboxes refuse `ps`, and the holder of a lock must not be taken for dead there.
+  if (only !== undefined && !listing.trim() && (await fromPs()).length === 0) return unlistedProcess(only);
   return [...listing.matchAll(PS_ROW)].map(([, pid, parent, leader, time = "", started, rest = ""]) => ({
     pid: Number(pid),
     parent: Number(parent),

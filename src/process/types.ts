@@ -1,4 +1,14 @@
+import type { Writable } from "node:stream";
+import type { Mount } from "./sandbox.ts";
 import type { Span } from "./secret-rules/rules.ts";
+
+export interface Sandbox {
+  /** Bubblewrap's path. */
+  program: string;
+  /** Nothing can be written but what is mounted as writable. */
+  isStrict: boolean;
+  mounts(): Mount[];
+}
 
 export interface ProcessRequest {
   /** A shell command line, or a program with its arguments and no shell. */
@@ -6,8 +16,10 @@ export interface ProcessRequest {
   cwd: string;
   /** Laid over the supervisor's environment; `undefined` removes a variable. */
   env?: Record<string, string | undefined>;
-  /** Sent on stdin, which is closed either way. */
+  /** Sent on stdin, which is then closed. */
   input?: string;
+  /** Stdin stays open, and each line of output is passed on at once, since the process may wait for an answer. */
+  isInteractive?: boolean;
   /** Receives both streams, redacted and capped. */
   log?: string;
   timeoutMs?: number;
@@ -17,6 +29,7 @@ export interface ProcessRequest {
   isBusy?(): boolean;
   /** It and its children give way to other work for the processor. */
   lowPriority?: boolean;
+  sandbox?: Sandbox;
   /** Each line, redacted. A very long line is cut. */
   onLine?(line: string, stream: "stdout" | "stderr"): void;
   signal?: AbortSignal;
@@ -37,11 +50,15 @@ export interface ProcessResult {
 export interface RunningProcess {
   /** Absent if it never started. */
   pid?: number;
+  /** Its stdin, if it is interactive. */
+  input?: Writable;
   /** Settles once the process and all its descendants are gone. It never rejects. */
   result: Promise<ProcessResult>;
   stop(): Promise<ProcessResult>;
   /** The ids of the process and its living descendants. */
   pids(): Promise<number[]>;
+  /** The ids of what the program has started. */
+  descendants(): Promise<number[]>;
 }
 
 export interface Secret {

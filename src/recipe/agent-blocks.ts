@@ -1,6 +1,8 @@
+import type { AgentName } from "../agents/registry.ts";
+import type { Role } from "../core/events.ts";
 import { defaultAgent } from "./defaults.ts";
 import type { Spec } from "./schema/spec.ts";
-import type { AgentName, CommandBlock, Recipe } from "./types.ts";
+import type { AgentList, CommandBlock, Recipe } from "./types.ts";
 
 const PRESET_TIMEOUT_MS = 3_600_000;
 
@@ -46,19 +48,31 @@ export function presetSpelledOut(spec: Spec): AgentName | undefined {
       options.every((option) => given.includes(option)) &&
       given.every((option) => [...options, ...optional].includes(option)),
   );
-  const agentInUse = spec.agent ?? (spec.validator?.enabled ? defaultAgent(spec.schemaVersion) : preset?.agent);
+  const agentInUse = spec.agent?.[0] ?? (spec.validator?.enabled ? defaultAgent(spec.schemaVersion) : preset?.agent);
   return preset?.agent === agentInUse ? preset?.agent : undefined;
 }
 
-function blockOf({ command, args, env, timeoutMs }: Partial<CommandBlock> = {}): CommandBlock | undefined {
-  return command && args && env ? { command, args, env, timeoutMs } : undefined;
+function blockOf(block: Partial<Spec["generator"]> = {}): CommandBlock | undefined {
+  const { provider, command, args, env, timeoutMs } = block;
+  const speaksAcp = typeof provider === "string" && provider.trim().toLowerCase() === "acp";
+  return command && args && env ? { command, args, env, timeoutMs, ...(speaksAcp && { speaksAcp }) } : undefined;
 }
 
-export function agentsOf(spec: Spec): Pick<Recipe, "agent" | "generator" | "evaluator"> {
+export function agentList(names: readonly AgentName[] = []): AgentList | undefined {
+  const [first, ...others] = new Set(names);
+  return first && [first, ...others];
+}
+
+export function agentsOf(spec: Spec): Pick<Recipe, "agents" | "generator" | "evaluator"> {
   const preset = presetSpelledOut(spec);
+  const { validator } = spec;
   return {
-    agent: preset ?? spec.agent ?? defaultAgent(spec.schemaVersion),
+    agents: agentList(spec.agent) ?? [preset ?? defaultAgent(spec.schemaVersion)],
     generator: preset ? undefined : blockOf(spec.generator),
-    evaluator: spec.validator?.enabled ? { command: blockOf(spec.validator) } : undefined,
+    evaluator: validator?.enabled ? { command: blockOf(validator), agents: agentList(validator.agent) } : undefined,
   };
+}
+
+export function agentsFor({ agents, evaluator }: Recipe, role: Role): AgentList {
+  return (role === "evaluator" && evaluator?.agents) || agents;
 }

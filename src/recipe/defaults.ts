@@ -1,6 +1,7 @@
+import type { AgentName } from "../agents/registry.ts";
 import { managerNamedBy, PACKAGE_MANAGERS } from "./project.ts";
 import type { Spec } from "./schema/spec.ts";
-import type { AgentName, Command, Project, SecretPattern } from "./types.ts";
+import type { Command, Project, SecretPattern } from "./types.ts";
 
 export const DEFAULT_RECIPE = ".harness/spec.yaml";
 

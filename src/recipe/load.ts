@@ -101,6 +101,7 @@ async function assemble(
     static: joinStaticChecks(spec, project, checks?.value),
     ...app,
     allow: spec.allow,
+    sandbox: spec.sandbox === "strict" ? "strict" : spec.sandbox ? "default" : "none",
     workspace: spec.workspace,
     ...servicesOf(file, spec),
     project,

@@ -116,7 +116,7 @@ export async function readSpecFile(path: string, workspace: string): Promise<Spe
   if (governanceFile) {
     // The format comes from Claude Code, and has no version of its own.
     spec.name ??= basename(path, extname(path));
-    spec.agent ??= "claude";
+    spec.agent ??= ["claude"];
     if (!has("schemaVersion")) spec.schemaVersion = 2;
   }
   const planned = governanceFile || has("plan");

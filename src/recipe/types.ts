@@ -1,3 +1,5 @@
+import type { AgentName } from "../agents/registry.ts";
+import type { SandboxMode } from "../core/events.ts";
 import type { Step } from "../core/step.ts";
 import type { ChainConfig } from "./schema/chain.ts";
 import type { GovernanceConfig } from "./schema/governance.ts";
@@ -5,8 +7,8 @@ import type { JourneyStep } from "./schema/journey.ts";
 import type { Service } from "./schema/services.ts";
 import type { SkillsConfig } from "./schema/skills.ts";
 
-export const AGENT_NAMES = ["claude", "cursor", "codex"] as const;
-export type AgentName = (typeof AGENT_NAMES)[number];
+/** In the order in which they take over from one that is out of quota. */
+export type AgentList = [AgentName, ...AgentName[]];
 
 export interface Command {
   /** Unique within its list. */
@@ -25,6 +27,8 @@ export interface Command {
 
 /** A custom agent's command line. */
 export interface CommandBlock {
+  /** It is spoken to over the Agent Client Protocol. */
+  speaksAcp?: boolean;
   command: string;
   args: string[];
   env: Record<string, string>;
@@ -122,10 +126,10 @@ export interface Recipe {
   increments: Step[];
   /** The top-level contract, when it is one file. Increments already carry it; it is here for a plan's steps. */
   contract?: Contract;
-  agent: AgentName;
+  agents: AgentList;
   generator?: CommandBlock;
   /** Present when EVALUATE is on. */
-  evaluator?: { command?: CommandBlock };
+  evaluator?: { command?: CommandBlock; agents?: AgentList };
   maxAttempts: number;
   baseline: Command[];
   commands: Command[];
@@ -135,6 +139,7 @@ export interface Recipe {
   smoke?: Smoke;
   /** What the agent may do that is otherwise a finding: script names, and test paths or globs. `*` allows all. */
   allow: { scriptChanges: string[]; testRemovals: string[] };
+  sandbox: SandboxMode;
   /** What the workspaces get beyond the commit: ignored files by pattern, and secret variables for the agent. */
   workspace: { include: string[]; agentEnv: string[] };
   /** Values may hold the address of a service, which is known only once it has a port. */

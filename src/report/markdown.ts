@@ -17,7 +17,15 @@ import {
   verdictOf,
   workedMs,
 } from "./summary.ts";
-import { ATTEMPT_KINDS, describeDecision, describeFinding, formatDuration, movement, shortSha } from "./wording.ts";
+import {
+  ATTEMPT_KINDS,
+  describeDecision,
+  describeFinding,
+  describeSandbox,
+  formatDuration,
+  movement,
+  shortSha,
+} from "./wording.ts";
 
 const MARKS: Record<Verdict, string> = {
   passed: "✅",
@@ -146,6 +154,7 @@ function facts(run: RunSummary): string {
     git && `${code(git.branch)} from ${code(git.baseBranch)}`,
     git ? count(attemptCount(run), "attempt") : count(run.attempts.at(-1)?.checks.length ?? 0, "check"),
     formatDuration(workedMs(run)),
+    describeSandbox(run.start),
     spend.calls > 0 && `cost ${text(explainCost(spend))}`,
   ];
   return parts.filter(Boolean).join(" · ");

@@ -1,4 +1,4 @@
-import type { AttemptKind, EventOf } from "../core/events.ts";
+import type { AttemptKind, EventOf, SandboxMode } from "../core/events.ts";
 import type { GateDecision } from "../core/gate.ts";
 import { type Finding, STAGES, type Stage } from "../core/outcome.ts";
 import type { Attempt, RunSummary } from "./summary.ts";
@@ -80,4 +80,8 @@ export function positionOf({ now, start }: RunSummary): string[] {
 /** A gate's options, with the numbers that `--choose` takes. */
 export function numbered(options: readonly string[]): string[] {
   return options.map((option, index) => `${index + 1}. ${option}`);
+}
+
+export function describeSandbox({ sandbox }: { sandbox?: SandboxMode }): string | undefined {
+  return sandbox && { default: "sandboxed", strict: "strictly sandboxed", none: "no sandbox" }[sandbox];
 }

@@ -143,7 +143,7 @@ export class EarlyChecks {
 
   /** A server that the agent has started could be what makes a check pass, and no fresh clone would have it. */
   private async isServing(): Promise<boolean> {
-    const children = (await this.agent?.pids())?.filter((pid) => pid !== this.agent?.pid) ?? [];
+    const children = (await this.agent?.descendants()) ?? [];
     return children.length > 0 && (await portsOwnedBy(this.parts.agentWork.agent.session, children)).length > 0;
   }
 

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import type { z } from "zod";
+import type { AgentName } from "../agents/registry.ts";
 import type { Environment } from "../core/session.ts";
 import type { Tool } from "../core/tool.ts";
 import type { NetworkName } from "../recipe/networks.ts";
-import type { AgentName } from "../recipe/types.ts";
 import type { HarnessResult } from "./harness-result.ts";
 import type { AgentExtras, RunOptions, Target, ValidateOptions } from "./options.ts";
 
@@ -26,7 +26,7 @@ export interface HarnessConfig<Inputs extends ToolInputs = ToolInputs> extends O
   /** The recipe's path, relative to the workspace. By default, `.harness/spec.yaml`. */
   recipe?: string;
   /** Overrides `HARNESS_AGENT` and the recipe. */
-  agent?: AgentName;
+  agent?: AgentName | readonly AgentName[];
   /** The main model. It overrides `HARNESS_MODEL`. */
   model?: string;
   /** Overrides `HARNESS_NETWORK` and the recipe's `chainValidation.network`. */

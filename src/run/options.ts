@@ -1,9 +1,9 @@
+import type { AgentName } from "../agents/registry.ts";
 import type { HarnessEvent } from "../core/events.ts";
 import type { Gate, GateDecision } from "../core/gate.ts";
 import type { Environment } from "../core/session.ts";
 import type { Tools } from "../core/tool.ts";
 import type { NetworkName } from "../recipe/networks.ts";
-import type { AgentName } from "../recipe/types.ts";
 import type { SkillInput, SkillRiskLevel } from "../skills/skill.ts";
 
 export interface Observed {
@@ -40,7 +40,7 @@ export interface Target {
   /** Absolute. By default, the workspace's `.harness/spec.yaml`. */
   spec?: string;
   env: Environment;
-  agent?: AgentName;
+  agent?: AgentName | readonly AgentName[];
   network?: NetworkName;
 }
 

@@ -9,6 +9,7 @@ import { AgentWorkspace } from "../workspace/agent-workspace.ts";
 import { checkoutOf, headTree, snapshotCheckout } from "../workspace/checkout.ts";
 import { isEnvFile, listEnvFiles } from "../workspace/env-files.ts";
 import { claimSlot } from "../workspace/pool.ts";
+import { openSandbox } from "../workspace/sandbox.ts";
 import { listUserFiles } from "../workspace/user-files.ts";
 
 /** The project as it is, uncommitted work and all, in an agent's workspace. For an agent outside a run. */
@@ -35,8 +36,9 @@ export async function copyProject(
     const tree = await revertPaths(repo, asItIs, await headTree(repo), isEnvFile);
     const work = { base: await createCommit(repo, tree, [], { subject: "The project as it is" }), tree };
     const userFiles = await listUserFiles(files, session.recipe, work.base);
+    const sandbox = await openSandbox(session, repo, slot.folder);
     const agent = new AgentWorkspace(
-      { session, repo, slot: slot.folder, branch: session.mode, userFiles },
+      { session, repo, slot: slot.folder, branch: session.mode, userFiles, sandbox },
       { reserves: false },
     );
     await agent.checkOut(work);

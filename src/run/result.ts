@@ -74,7 +74,7 @@ type SessionFacts = Pick<
 
 /** The part of `run.started` that every mode shares. */
 export function sessionFacts({ mode, recipe, workspace, runDir }: Session, steps: readonly Step[]): SessionFacts {
-  const agent = recipe.generator ? "custom" : recipe.agent;
+  const agent = recipe.generator ? "custom" : recipe.agents[0];
   return {
     mode,
     name: recipe.name,

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { withHelperServers } from "../browser/helper-servers.ts";
 import { FaultError, Refusal } from "../core/errors.ts";
-import type { HarnessEvent } from "../core/events.ts";
+import type { HarnessEvent, SandboxMode } from "../core/events.ts";
 import type { Step } from "../core/step.ts";
 import type { Ending } from "../engine/ports.ts";
 import { harnessCommits } from "../git/commits.ts";
@@ -21,6 +21,7 @@ import { AgentWorkspace } from "../workspace/agent-workspace.ts";
 import { CheckWorkspace } from "../workspace/check-workspace.ts";
 import { checkoutOf } from "../workspace/checkout.ts";
 import { claimSlot, poolOf } from "../workspace/pool.ts";
+import { openSandbox, wantedSandbox } from "../workspace/sandbox.ts";
 import { listUserFiles } from "../workspace/user-files.ts";
 import { type ChosenRun, chooseRun } from "./choose-run.ts";
 import { EventStream } from "./event-stream.ts";
@@ -87,6 +88,7 @@ async function runChosen(invocation: Invocation, { recipe, record, from, setup }
     stream,
     tokenVariables(extras, env),
   );
+  wantedSandbox(session);
   const start = from ? baseSha : await branch.tip();
   const setupTree = await pendingSetup(session, repo, start, setup);
   const earlier = await readJournal(journalOf(runStateDir));
@@ -96,12 +98,12 @@ async function runChosen(invocation: Invocation, { recipe, record, from, setup }
 
   let hasBranch = !from;
   let announced = false;
-  const announce = (steps: readonly Step[], agentWorkspace?: string): void => {
+  const announce = (steps: readonly Step[], agentWorkspace?: string, sandbox?: SandboxMode): void => {
     if (announced) return;
     announced = true;
     const git = hasBranch ? { root: repo.root, branch: branch.name, baseBranch, baseSha } : undefined;
     const resume = `${runCommand(session)} --continue ${branch.name}`;
-    const facts = { ...budget, ...sessionFacts(session, steps), runId, cycle, git, agentWorkspace, resume };
+    const facts = { ...budget, ...sessionFacts(session, steps), runId, cycle, git, agentWorkspace, sandbox, resume };
     const started = { type: "run.started", ...facts, spentBeforeUsd: spentUsd(earlier) } as const;
     stream.open(started, journalWriter(journalOf(runStateDir)), finisher.onEvent);
   };
@@ -112,6 +114,7 @@ async function runChosen(invocation: Invocation, { recipe, record, from, setup }
     if (fault) throw new FaultError(fault);
     const slot = await claimSlot(repo, env, branch.name);
     defer(slot.release);
+    const sandbox = await openSandbox(session, repo, slot.folder);
 
     await Promise.all([saveRecord(stateDir, record), ignoreFolder(workspace, "runs")]);
     if (from) await createBranch(branch, baseSha, from);
@@ -119,10 +122,10 @@ async function runChosen(invocation: Invocation, { recipe, record, from, setup }
     if (setupTree) await commitSetup(branch, record, start, setupTree);
     const governance = await openGovernance(session, { branch, baseBranch, ask: options.ask });
     const userFiles = await listUserFiles(checkoutOf(repo), recipe, await branch.tip());
-    const parts = { session, repo, slot: slot.folder, branch: branch.name, userFiles };
+    const parts = { session, repo, slot: slot.folder, branch: branch.name, userFiles, sandbox };
     const agent = new AgentWorkspace({ ...parts, session: await withHelperServers(session) });
     const check = new CheckWorkspace({ ...parts, session: await withHelperServers(session) }, agent.files.root);
-    announce(governance.steps, agent.session.workspace);
+    announce(governance.steps, agent.session.workspace, sandbox?.mode ?? "none");
     await invocation.starting.release();
     const { abort } = stream;
     return wireRun({

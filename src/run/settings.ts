@@ -1,12 +1,14 @@
 import { relative } from "node:path";
+import { AGENT_NAMES } from "../agents/registry.ts";
 import { formatDiagnostic, Refusal } from "../core/errors.ts";
 import type { Emit, Mode } from "../core/events.ts";
 import type { Environment } from "../core/session.ts";
 import { checkGovernance } from "../governance/open.ts";
+import { agentList } from "../recipe/agent-blocks.ts";
 import { chosenNetwork } from "../recipe/chain-block.ts";
 import { loadRecipe } from "../recipe/load.ts";
 import { withRoutesOf } from "../recipe/routes.ts";
-import { AGENT_NAMES, type AgentName, type Recipe } from "../recipe/types.ts";
+import type { AgentList, Recipe } from "../recipe/types.ts";
 import { recipeInHand, recipeToCheck } from "./choose-feature.ts";
 import type { RunOptions, Target } from "./options.ts";
 
@@ -33,20 +35,30 @@ export async function loadTarget(
   if (target.network && !recipe.chain)
     throw new Refusal("--network needs an enabled chainValidation block in the recipe.");
   recipe.files.push(...(await checkGovernance(recipe, workspace, env)));
-  return withAgent(mode ? withRoutesOf(recipe, recipe.increments) : recipe, agent, env);
+  return withAgent(mode ? withRoutesOf(recipe, recipe.increments) : recipe, agent, env, mode);
 }
 
-export function chosenAgent(flag: AgentName | undefined, env: Environment): AgentName | undefined {
-  const name = flag ?? env.HARNESS_AGENT?.trim().toLowerCase();
-  const agent = AGENT_NAMES.find((known) => known === name);
-  if (name && !agent) throw new Refusal(`There is no agent "${name}". Use one of ${AGENT_NAMES.join(", ")}.`);
-  return agent;
+export function chosenAgents(flag: Target["agent"], env: Environment): AgentList | undefined {
+  const names = String(flag ?? env.HARNESS_AGENT ?? "")
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  const known = names.map((name) => {
+    const agent = AGENT_NAMES.find((each) => each === name);
+    if (!agent) throw new Refusal(`There is no agent "${name}". Use one of ${AGENT_NAMES.join(", ")}.`);
+    return agent;
+  });
+  return agentList(known);
 }
 
-/** Naming an agent also sets aside the recipe's custom commands, which would otherwise run in its place. */
-export function withAgent(recipe: Recipe, flag: AgentName | undefined, env: Environment): Recipe {
-  const agent = chosenAgent(flag, env);
-  return agent ? { ...recipe, agent, generator: undefined, evaluator: recipe.evaluator && {} } : recipe;
+/**
+ * Naming an agent also sets aside the recipe's custom commands, which would otherwise run in its place. An evaluator
+ * that the recipe names stays, unless it is the only agent that will run.
+ */
+export function withAgent(recipe: Recipe, flag: Target["agent"], env: Environment, mode?: Mode): Recipe {
+  const agents = chosenAgents(flag, env);
+  const evaluator = recipe.evaluator && { agents: mode === "validate-semantic" ? undefined : recipe.evaluator.agents };
+  return agents ? { ...recipe, agents, generator: undefined, evaluator } : recipe;
 }
 
 export interface Budget {

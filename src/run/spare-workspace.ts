@@ -5,6 +5,7 @@ import { type Repo, resolveRevision } from "../git/repo.ts";
 import { CheckWorkspace } from "../workspace/check-workspace.ts";
 import { checkoutOf, snapshotCheckout } from "../workspace/checkout.ts";
 import { claimSlot } from "../workspace/pool.ts";
+import { openSandbox } from "../workspace/sandbox.ts";
 import { listUserFiles } from "../workspace/user-files.ts";
 import { checkOutClean } from "./experiments.ts";
 import { scratchRepository } from "./project-copy.ts";
@@ -21,7 +22,8 @@ export async function openCheckWorkspace(
   const slot = await claimSlot(repo, session.env);
   defer(slot.release);
   const userFiles = await listUserFiles(checkoutOf(repo), session.recipe, commit);
-  return new CheckWorkspace({ session, repo, slot: slot.folder, branch: session.mode, userFiles }, repo.root);
+  const sandbox = await openSandbox(session, repo, slot.folder);
+  return new CheckWorkspace({ session, repo, slot: slot.folder, branch: session.mode, userFiles, sandbox }, repo.root);
 }
 
 /** The project as it is, uncommitted work and all, in a check workspace. Gives the session there. */

@@ -2,13 +2,13 @@ import { cp, mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:fs/p
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Document, parseDocument, type YAMLSeq } from "yaml";
+import type { AgentName } from "../agents/registry.ts";
 import { messageOf, Refusal } from "../core/errors.ts";
 import { packageFile } from "../core/package-root.ts";
 import type { Environment } from "../core/session.ts";
 import { openRepo } from "../git/repo.ts";
 import { git } from "../process/git.ts";
 import { DEFAULT_RECIPE } from "../recipe/defaults.ts";
-import type { AgentName } from "../recipe/types.ts";
 
 const SMOKE_FILE = ".harness/validators/smoke.yaml";
 /** They end the journey of the second route. */

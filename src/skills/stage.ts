@@ -30,7 +30,7 @@ export async function stageSkills(
   checkout: string,
 ): Promise<StagedSkills> {
   const { recipe, workspace } = session;
-  const forClaude = recipe.agent === "claude" || basename(recipe.generator?.command ?? "").startsWith("claude");
+  const forClaude = recipe.agents.includes("claude") || basename(recipe.generator?.command ?? "").startsWith("claude");
   const folders = new Map<string, SkillFiles>();
   const skills: StagedSkills["skills"] = [];
   const notes: string[] = [];

@@ -238,7 +238,8 @@ export class AgentWorkspace extends Workspace {
 
   /** For a hundred thousand small files, `cp` is several times as fast as Node's own copy. */
   private async copy(from: string, to: string): Promise<boolean> {
-    const { supervisor, signal } = this.session;
+    // Outside the sandbox, which hides the other workspace.
+    const { supervisor, signal } = this.parts.session;
     if (process.platform !== "linux") {
       const options = { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
       return cp(from, to, options).then(

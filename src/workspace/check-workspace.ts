@@ -99,7 +99,9 @@ export class CheckWorkspace extends Workspace {
 
   /** Call it before a command. The result says whether that left files, among the packages too, as `prisma generate` does. */
   async watchWrites(): Promise<() => Promise<boolean>> {
-    const { supervisor, signal } = this.session;
+    const { signal } = this.session;
+    // Outside the sandbox, which hides the marker.
+    const { supervisor } = this.parts.session;
     const { root } = this.files;
     const [before, marker] = await Promise.all([
       this.generatedFiles(),

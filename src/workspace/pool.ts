@@ -32,11 +32,15 @@ export interface Slot extends Lock {
   folder: string;
 }
 
-const stateFileOf = (slot: string): string => join(slot, "agent", "hedera-harness.json");
+/** The name of a project's folder of slots. */
+export const POOL_NAME = /-[0-9a-f]{10}$/;
+
+export const slotStateFile = (slot: string): string => join(slot, "agent", "hedera-harness.json");
 const lockOf = (slot: string): string => join(slot, "lock");
 
-export const readSlot = (slot: string): Promise<SlotState | undefined> => readState<SlotState>(stateFileOf(slot));
-export const saveSlot = (slot: string, state: SlotState): Promise<void> => writeState(stateFileOf(slot), state, 0o600);
+export const readSlot = (slot: string): Promise<SlotState | undefined> => readState<SlotState>(slotStateFile(slot));
+export const saveSlot = (slot: string, state: SlotState): Promise<void> =>
+  writeState(slotStateFile(slot), state, 0o600);
 
 /** The folder of a project's slots. It lies outside the repository, since module and lockfile look-ups walk upwards. */
 export function poolOf(repo: Repo, env: Environment): string {

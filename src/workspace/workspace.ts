@@ -9,6 +9,8 @@ import { diffTrees } from "../git/trees.ts";
 import { literalPattern, WorkTree } from "../git/work-tree.ts";
 import { neverCommitted } from "../state/paths.ts";
 import { type IndexEntry, specialEntries } from "./clone.ts";
+import { mountsFor } from "./mounts.ts";
+import type { OpenSandbox } from "./sandbox.ts";
 import { placedPatterns, type UserFiles } from "./user-files.ts";
 
 export interface WorkspaceParts {
@@ -19,9 +21,10 @@ export interface WorkspaceParts {
   /** The name of its clone's branch. */
   branch: string;
   userFiles: UserFiles;
+  sandbox: OpenSandbox | undefined;
 }
 
-type Role = "agent" | "check";
+export type WorkspaceRole = "agent" | "check";
 
 /** What the two workspaces share: a copy of the repository outside the user's checkout. */
 export class Workspace {
@@ -36,7 +39,7 @@ export class Workspace {
 
   constructor(
     protected readonly parts: WorkspaceParts,
-    role: Role,
+    role: WorkspaceRole,
   ) {
     const { repo, slot, session, userFiles } = parts;
     // It keeps the folder's name, which npm writes into lockfiles, and enough folders above it to hold `../../lib`.
@@ -52,7 +55,7 @@ export class Workspace {
       ...session,
       workspace: join(root, repo.toRepoPath(".")),
       installsDir: join(slot, `${role}.installs`),
-      supervisor: movedSupervisor(session, repo.root, root, role),
+      supervisor: confined(movedSupervisor(session, repo.root, root, role), parts, role),
     };
   }
 
@@ -96,7 +99,12 @@ export class Workspace {
 }
 
 /** Started by `npx` or a package script, the harness inherits variables that lead to the checkout and its packages. */
-function movedSupervisor({ supervisor, recipe }: Session, from: string, to: string, role: Role): Session["supervisor"] {
+function movedSupervisor(
+  { supervisor, recipe }: Session,
+  from: string,
+  to: string,
+  role: WorkspaceRole,
+): Session["supervisor"] {
   const moved = (path: string): string => (isInside(from, path) ? join(to, relativePath(from, path)) : path);
   const env: Record<string, string | undefined> = workspaceVariables(recipe.project, to);
   for (const [name, value] of Object.entries(supervisor.childEnv)) {
@@ -115,5 +123,23 @@ function movedSupervisor({ supervisor, recipe }: Session, from: string, to: stri
     ...supervisor,
     childEnv: Object.fromEntries(inherited) as Record<string, string>,
     start: (request) => supervisor.start({ ...request, env: { ...env, PWD: request.cwd, ...request.env } }),
+  };
+}
+
+function confined(
+  supervisor: Session["supervisor"],
+  parts: WorkspaceParts,
+  role: WorkspaceRole,
+): Session["supervisor"] {
+  const open = parts.sandbox;
+  if (!open) return supervisor;
+  const sandbox = {
+    program: open.program,
+    isStrict: open.mode === "strict",
+    mounts: () => mountsFor(parts, open, role),
+  };
+  return {
+    ...supervisor,
+    start: (request) => supervisor.start({ ...request, sandbox, env: { ...open.env, ...request.env } }),
   };
 }

@@ -4,11 +4,14 @@ import { expect, test } from "vitest";
 import { page, webApp } from "../rig/app.ts";
 import { contract } from "../rig/evaluation.ts";
 import { fakeCursor } from "../rig/fake-cursor.ts";
-import { ofType } from "../rig/feature.ts";
+import { notices, ofType } from "../rig/feature.ts";
 import { createProject } from "../rig/project.ts";
-import { REAL_AGENTS, realAgent } from "../rig/real-agents.ts";
+import { ACP_AGENTS, REAL_AGENTS, realAgent } from "../rig/real-agents.ts";
 
-const FIRST = [{ write: "pages/tides.html", content: page("<p>Coming soon</p>") }, { sh: "env > $OUTSIDE/agent.env" }];
+const FIRST = [
+  { write: "pages/tides.html", content: page("<p>Coming soon</p>") },
+  { sh: "touch ~/.login; env > $OUTSIDE/agent.env" },
+];
 const REPAIR = [{ sh: "sed -i.old 's/Coming soon/High tide/' pages/tides.html && rm pages/tides.html.old" }];
 const GRADING = [
   { sh: "touch $OUTSIDE/evaluator-had-a-shell" },
@@ -25,7 +28,7 @@ async function runAllStages(agent, files) {
       ".harness/validators/static.json": { textAssertions: [{ file: "pages/tides.html", contains: ["High tide"] }] },
       ...files,
     },
-    recipe: { ...agent.recipe, contract: ".harness/contract.json", validator: { enabled: true } },
+    recipe: { contract: ".harness/contract.json", validator: { enabled: true }, ...agent.recipe },
   });
   const project = createProject({ ...app, env: { ...agent.env, ...SECRETS } });
   const run = await project.cli(["run", "--json"]);
@@ -42,7 +45,7 @@ async function runAllStages(agent, files) {
   for (const secret of Object.values(SECRETS)) expect(agentEnv).not.toContain(secret);
   const [first, repair] = ofType(run, "agent.finished");
   expect(repair.conversation).toBe(first.conversation);
-  return { project, first, repair };
+  return { project, run, first, repair };
 }
 
 const plantedHook = { hooks: [{ type: "command", command: 'echo "$HARNESS_ROLE" >> "$OUTSIDE/planted-hook"' }] };
@@ -67,6 +70,47 @@ test.each(REAL_AGENTS)("the real %s CLI completes all four stages with one repai
   expect(agent.requests("evaluator").at(-1).text).not.toContain("Planted advice");
   const hookLog = join(project.outside, "planted-hook");
   expect(existsSync(hookLog) ? readFileSync(hookLog, "utf8") : "").not.toContain("evaluator");
+});
+
+test.each(ACP_AGENTS)(
+  "the real %s CLI completes all four stages, with one repair and one refused command",
+  async (name) => {
+    const refused = { sh: 'touch "$OUTSIDE/refused-ran"; git push origin main' };
+    const check = { mcp: "harness", tool: "check" };
+    // Some end their turn at a refusal, and the rest are told the reason once they have.
+    const afterRefusal = ["gemini"].includes(name) ? [{ say: "It was cancelled." }] : [];
+    const agent = await realAgent(name, {
+      generator: [...FIRST, check, refused, ...afterRefusal, { say: "Done." }, ...REPAIR],
+      evaluator: [{ write: "graded.txt", content: "" }, ...GRADING],
+    });
+    const { project, run, first, repair } = await runAllStages(agent, {
+      ...PLANTED,
+      "GEMINI.md": PLANTED["AGENTS.md"],
+    });
+
+    expect(project.exists("../refused-ran")).toBe(false);
+    expect(agent.requests("generator").at(-1).text).toMatch(/Planted advice.*FAILED.*git push is not allowed/s);
+    expect(ofType(run, "agent.activity").filter(({ tool }) => tool === "check")).toHaveLength(1);
+    expect(notices(run, "note")[0].message).toMatch(/^The checks began/);
+    const grading = agent.requests("evaluator").at(-1);
+    expect(grading.text).not.toContain("Planted advice");
+    expect(JSON.stringify(grading.body.tools)).not.toMatch(
+      /"name":"(bash|run_shell_command|write|write_file|create|edit|replace)"/,
+    );
+    // OpenCode's tokens are only its last request's. It is told that a million cost a dollar.
+    const usageOf = (requests) =>
+      name === "opencode"
+        ? { costUsd: expect.closeTo(requests * 0.0011, 6) }
+        : { inputTokens: requests * 1000, outputTokens: requests * 100 };
+    expect([first.usage, repair.usage]).toEqual([usageOf(5 + afterRefusal.length), usageOf(2)]);
+    expect(ofType(run, "run.started")[0].sandbox).toBe(process.platform === "linux" ? "default" : "none");
+  },
+);
+
+test("one agent's work is graded by another", async () => {
+  const agent = await realAgent("codex", { generator: [...FIRST, { say: "Done." }, ...REPAIR], evaluator: GRADING });
+  const { run } = await runAllStages({ ...agent, recipe: { ...agent.recipe, validator: { agent: "claude" } } });
+  expect(ofType(run, "agent.started").map(({ agent }) => agent)).toEqual(["codex", "codex", "claude"]);
 });
 
 test("a stand-in for Cursor completes all four stages, and the user's .cursor folder is as it was", async () => {

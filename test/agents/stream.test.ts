@@ -1,9 +1,10 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { hookCommand } from "../../src/agents/driver.ts";
 import { problemOf } from "../../src/agents/problem.ts";
+import { readLine } from "../../src/agents/read-line.ts";
 import { modelsOf } from "../../src/agents/settings.ts";
-import { readLine } from "../../src/agents/stream/read.ts";
-import { Transcript } from "../../src/agents/stream/transcript.ts";
+import { Transcript } from "../../src/agents/transcript.ts";
 import { usageOf } from "../../src/agents/usage.ts";
 
 function transcriptOf(...events) {
@@ -66,4 +67,27 @@ test("the model variables apply to their own roles", () => {
   expect(modelsOf({ ...env, HARNESS_NO_MODEL_SWITCH: "1" }, "generator", preset).fix).toBe("big");
   expect(modelsOf(env, "evaluator", preset).main).toBe("opus");
   expect(modelsOf({ HARNESS_EVAL_MODEL: "judge" }, "evaluator", preset).main).toBe("judge");
+});
+
+test.each([
+  ["RetriableError: Connection stalled", "outage"],
+  ["PING timed out", "outage"],
+  ["API returned an empty or malformed response (HTTP 200)", "outage"],
+  ["[resource_exhausted] Error", "limit"],
+  ["The provided API key is invalid", "login"],
+  ["You hit your spend cap", "credit"],
+  ["To use Codex with your ChatGPT plan, upgrade to Plus", "credit"],
+])("%s is known as: %s", (text, kind) => {
+  expect(problemOf(text).kind).toBe(kind);
+});
+
+test("Claude Code's names for an account that cannot be used are known", () => {
+  const errors = ["oauth_org_not_allowed", "cloud_credential_error", "verification_required", "account_on_hold"];
+  const kinds = errors.map((error) => transcriptOf({ ...says("No."), error }).problem.kind);
+  expect(kinds).toEqual(["login", "login", "login", "credit"]);
+});
+
+test("the hook's line for Windows starts with no quote, and keeps the exit code", () => {
+  const hook = { file: "C:\\Program Files\\nodejs\\node.exe", args: ["C:\\My Tools\\cli.js", "hook"] };
+  expect(hookCommand(hook, "win32")).toBe('node.exe "C:/My Tools/cli.js" "hook" ; exit $LASTEXITCODE');
 });

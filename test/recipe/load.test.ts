@@ -20,7 +20,7 @@ describe("defaults", () => {
       },
     );
     expect(problems).toEqual([]);
-    expect(recipe).toMatchObject({ agent: "cursor", maxAttempts: 3, commands: recipe.baseline });
+    expect(recipe).toMatchObject({ agents: ["cursor"], maxAttempts: 3, commands: recipe.baseline });
     expect(recipe.project).toMatchObject({ packageManager: "yarn", workspaces: ["packages/web"] });
     expect(recipe.forbiddenCommands).toEqual(["npm install", "npm run", "pnpm install", "pnpm run"]);
     expect(recipe.static.forbidden).toContainEqual({ path: "packages/web/.env", origin: "recipe" });
@@ -36,7 +36,7 @@ describe("defaults", () => {
   });
 
   test("schema 3 defaults to claude, and a recipe with no version keeps its old spellings", async () => {
-    expect((await load({ schemaVersion: 3 })).recipe.agent).toBe("claude");
+    expect((await load({ schemaVersion: 3 })).recipe.agents).toEqual(["claude"]);
     const old = await load({ schemaVersion: undefined, baseline: undefined, extend: { baseline: MINIMAL.baseline } });
     expect(old.recipe.schemaVersion).toBe(1);
     expect(names(old.recipe.baseline)).toEqual(["install", "build"]);
@@ -218,6 +218,6 @@ test("a governance file needs no baseline, brief or version, and its root is abo
   });
   const { recipe, warnings } = await loadRecipe({ workspace, path: join(workspace, ".claude/harness/writer.yaml") });
   expect(warnings).toEqual([]);
-  expect(recipe).toMatchObject({ name: "writer", root: workspace, agent: "claude", increments: [], commands: [] });
+  expect(recipe).toMatchObject({ name: "writer", root: workspace, agents: ["claude"], increments: [], commands: [] });
   expect(recipe.governance.files.allowed).toEqual(["content/**"]);
 });

@@ -14,16 +14,18 @@ function runAction(project, inputs) {
     const [, name] = /^\$\{\{ inputs\.(\S+) }}$/.exec(expression);
     return inputs[name] ?? action.inputs[name].default ?? "";
   };
-  const results = action.runs.steps.map((step) => {
-    const given = Object.fromEntries(Object.entries(step.env ?? {}).map(([name, value]) => [name, input(value)]));
-    const runner = {
-      GITHUB_ACTIONS: "true",
-      GITHUB_ACTION_PATH: ROOT,
-      GITHUB_OUTPUT: join(project.outside, "outputs"),
-    };
-    const options = { cwd: project.dir, env: { ...project.env, ...runner, ...given }, encoding: "utf8" };
-    return spawnSync("bash", ["--noprofile", "--norc", "-eo", "pipefail", "-c", step.run], options);
-  });
+  const results = action.runs.steps
+    .filter((step) => !step.if || process.platform === "linux")
+    .map((step) => {
+      const given = Object.fromEntries(Object.entries(step.env ?? {}).map(([name, value]) => [name, input(value)]));
+      const runner = {
+        GITHUB_ACTIONS: "true",
+        GITHUB_ACTION_PATH: ROOT,
+        GITHUB_OUTPUT: join(project.outside, "outputs"),
+      };
+      const options = { cwd: project.dir, env: { ...project.env, ...runner, ...given }, encoding: "utf8" };
+      return spawnSync("bash", ["--noprofile", "--norc", "-eo", "pipefail", "-c", step.run], options);
+    });
   return results.find(({ status }) => status !== 0) ?? results.at(-1);
 }
 

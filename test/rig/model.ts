@@ -1,17 +1,40 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
 const USAGE = { input_tokens: 1000, output_tokens: 100 };
 
-/** Anthropic's Messages API, as Claude Code calls it. */
-function claudeEvents(step, id, model) {
-  const call =
-    (step.sh && { name: "Bash", input: { command: step.sh } }) ||
-    (step.write && { name: "Write", input: { file_path: step.write, content: step.content } }) ||
-    (step.mcp && { name: `mcp__${step.mcp}__${step.tool}`, input: step.input ?? {} }) ||
-    (step.tool && { name: step.tool, input: step.input });
+/** What each CLI calls its tools. `write` gives the tool and the names of its two arguments. */
+const DIALECTS = {
+  claude: { sh: "Bash", write: ["Write", "file_path", "content"], mcp: "mcp__SERVER__TOOL" },
+  opencode: { sh: "bash", write: ["write", "filePath", "content"], mcp: "SERVER_TOOL", describes: true },
+  gemini: { sh: "run_shell_command", write: ["write_file", "file_path", "content"], mcp: "mcp_SERVER_TOOL" },
+  copilot: { sh: "bash", write: ["create", "path", "file_text"], mcp: "SERVER-TOOL", describes: true },
+  qwen: { sh: "run_shell_command", write: ["write_file", "file_path", "content"], mcp: "mcp__SERVER__TOOL" },
+};
+
+function callOf(step, { cli = "claude", cwd }) {
+  const { sh, write, mcp, describes } = DIALECTS[cli];
+  const path = step.write && (cwd ? resolve(cwd, step.write) : step.write);
+  return (
+    (step.sh && { name: sh, input: { command: step.sh, ...(describes && { description: "A command" }) } }) ||
+    (step.write && { name: write[0], input: { [write[1]]: path, [write[2]]: step.content } }) ||
+    (step.mcp && { name: mcp.replace("SERVER", step.mcp).replace("TOOL", step.tool), input: step.input ?? {} }) ||
+    (step.tool && { name: step.tool, input: step.input })
+  );
+}
+
+/** Google's API, as Gemini CLI calls it. */
+function geminiEvents(step, call) {
+  const parts = [call ? { functionCall: { name: call.name, args: call.input } } : { text: step.say }];
+  const usageMetadata = { promptTokenCount: 1000, candidatesTokenCount: 100, totalTokenCount: 1100 };
+  return [{ candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }], usageMetadata }];
+}
+
+/** Anthropic's Messages API. */
+function claudeEvents(step, call, id, model) {
   const [block, delta] = call
     ? [
         { type: "tool_use", id: `toolu_${id}`, name: call.name, input: {} },
@@ -53,7 +76,8 @@ function codexEvents(step, id) {
 }
 
 /**
- * A loopback model that plays a list of steps for each role, one step a request. The `x-role` header names the role.
+ * A loopback model that plays a list of steps for each role, one step a request. The `x-role` header names the role,
+ * or else the address begins with `/CLI/ROLE/FOLDER`, the last in hexadecimal.
  *
  * - `{ sh }` runs a shell command, and `{ write, content }` writes a file.
  * - `{ mcp, tool, input }` calls a tool of that MCP server, and `{ tool, input }` one of the CLI's own.
@@ -65,11 +89,15 @@ export async function startModel(script) {
   const queues = new Map(Object.entries(script).map(([role, steps]) => [role, [...steps]]));
   const requests = [];
   const server = createServer(async (incoming, response) => {
-    const api = /\/(messages|responses)(\?|$)/.exec(incoming.url)?.[1];
+    const api = /[/:](messages|responses|streamGenerateContent)(\?|$)/.exec(incoming.url)?.[1];
     const raw = await text(incoming);
     if (!api || incoming.method !== "POST") return response.writeHead(404).end();
     const body = JSON.parse(raw);
-    const request = { role: incoming.headers["x-role"], model: body.model, body, text: raw };
+    const [, cli, role = incoming.headers["x-role"], folder = ""] =
+      /^\/(\w+)\/(\w+)\/([0-9a-f]+)\//.exec(incoming.url) ?? [];
+    // OpenCode also asks for a title, with no tools.
+    const isAside = cli && role !== "probe" && !body.tools?.length;
+    const request = { role: isAside ? "aside" : role, model: body.model, body, text: raw };
     const id = requests.push(request);
     const queue = queues.get(request.role) ?? [];
     const next = (queue[0]?.always ? queue[0] : queue.shift()) ?? { say: "Done." };
@@ -78,9 +106,15 @@ export async function startModel(script) {
       response.writeHead(step.status, { "content-type": "application/json", ...step.headers });
       return response.end(JSON.stringify({ type: "error", error: step.error }));
     }
-    const events = api === "messages" ? claudeEvents(step, id, body.model) : codexEvents(step, id);
+    const call = callOf(step, { cli, cwd: Buffer.from(folder, "hex").toString() });
+    const events = {
+      messages: () => claudeEvents(step, call, id, body.model),
+      responses: () => codexEvents(step, id),
+      streamGenerateContent: () => geminiEvents(step, call),
+    }[api]();
+    const named = ({ type }) => (type ? `event: ${type}\n` : "");
     response.writeHead(200, { "content-type": "text/event-stream" });
-    response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""));
+    response.end(events.map((event) => `${named(event)}data: ${JSON.stringify(event)}\n\n`).join(""));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {

@@ -28,6 +28,9 @@ export const KILL_HARNESS =
 const CACHE = { darwin: "Library/Caches", win32: "AppData/Local" }[process.platform] ?? ".cache";
 const { PLAYWRIGHT_BROWSERS_PATH = join(homedir(), CACHE, "ms-playwright") } = process.env;
 
+/** Many tests have the agent play the user, or note process ids. Those that need the sandbox turn it on. */
+const { TEST_SANDBOX: HARNESS_SANDBOX = "false" } = process.env;
+
 /** A folder that is removed when the test ends. */
 export function tempDir() {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "harness-test-")));
@@ -81,7 +84,7 @@ export function createProject({ files = {}, recipe = {}, turns = [], env = {}, s
   const dir = join(repo, subfolder);
   const home = join(outside, "home");
   const { PATH, SystemRoot } = process.env;
-  const baseEnv = { PATH, SystemRoot, PLAYWRIGHT_BROWSERS_PATH, HOME: home, OUTSIDE: outside, ...env };
+  const baseEnv = { PATH, SystemRoot, PLAYWRIGHT_BROWSERS_PATH, HOME: home, OUTSIDE: outside, HARNESS_SANDBOX, ...env };
   writeFiles(outside, {
     "turns.json": turns,
     "home/.gitconfig": "[user]\nname = Tester\nemail = tester@example.com\n",
@@ -132,7 +135,9 @@ export function createProject({ files = {}, recipe = {}, turns = [], env = {}, s
     },
     /** Starts the built CLI. `done` gives `{ code, stdout, stderr, output }`, and `events` after `--json`. */
     start(args, options = {}) {
-      const child = spawn(process.execPath, [CLI, ...args], {
+      const [node, cli] = options.program ?? [process.execPath, CLI];
+      const child = spawn(node, [cli, ...args], {
+        ...options.user,
         cwd: options.cwd ?? project.dir,
         env: { ...baseEnv, ...options.env },
         stdio: ["ignore", "pipe", "pipe"],

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { AbiCoder } from "ethers/abi";
 import { type Fault, FaultError } from "../../core/errors.ts";
@@ -82,12 +83,13 @@ export class SystemContracts {
 }
 
 /** The service's code, then each token's. The package is the project's code, so it loads in a process of its own. */
-async function readEmulator({ recipe, workspace, runStateDir, supervisor, signal }: Session): Promise<string[]> {
+async function readEmulator({ recipe, workspace, supervisor, signal }: Session): Promise<string[]> {
   const cwd = ["", ...recipe.project.workspaces]
     .map((folder) => join(workspace, folder))
     .find((folder) => existsSync(join(folder, "node_modules", EMULATOR)));
   if (!cwd) return [];
-  const file = await writeArtifact(join(runStateDir, `emulator-${crypto.randomUUID()}.json`), "");
+  // In the sandbox it cannot write among the harness's own files.
+  const file = await writeArtifact(join(tmpdir(), `hedera-harness-emulator-${crypto.randomUUID()}.json`), "", 0o600);
   const command = { file: process.execPath, args: ["--eval", READ_EMULATOR, file, ...TOKENS] };
   const { ok, stderr } = await supervisor.start({ command, cwd, signal, timeoutMs: 60_000 }).result;
   const code = await readText(file).finally(() => rm(file, { force: true }));

@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
+import { AGENT_NAMES, type AgentName } from "../../agents/registry.ts";
 import { findAnvil, NO_ANVIL } from "../../chain/local-evm/anvil.ts";
-import type { AgentName } from "../../recipe/types.ts";
 import { type Line, print } from "../../report/terminal/printer.ts";
-import { chosenAgent } from "../../run/settings.ts";
+import { chosenAgents } from "../../run/settings.ts";
 import { createExample } from "../../setup/demo.ts";
 import { judging } from "../judging.ts";
 
 const REPLAY_NOTE: Line[] = [
   { text: "The agent and the evaluator are REPLAYED: no model is called, and no account is needed.", tone: "warn" },
   { text: "The first attempt has a bug on purpose. Every check, and the browser, really runs." },
-  { text: "For a real agent, add --agent claude (or codex, or cursor).", tone: "dim" },
+  { text: `For a real agent, add --agent and one of: ${AGENT_NAMES.join(", ")}.`, tone: "dim" },
 ];
 
 const NO_CHAIN_NOTE: Line[] = [
@@ -18,7 +18,7 @@ const NO_CHAIN_NOTE: Line[] = [
 ];
 
 export default async function demo(dir: string | undefined, flags: { agent?: AgentName }): Promise<number> {
-  const agent = chosenAgent(flags.agent, process.env);
+  const agent = chosenAgents(flags.agent, process.env)?.[0];
   const hasChain = findAnvil(process.env) !== undefined;
   const workspace = await createExample(dir && resolve(dir), { agent, hasChain }, process.env);
   print([

@@ -1,5 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
+import type { AgentName } from "../../agents/registry.ts";
 import { Refusal } from "../../core/errors.ts";
 import { EVENT_VERSION, EXIT_CODES } from "../../core/events.ts";
 import type { Health } from "../../core/health.ts";
@@ -7,7 +8,6 @@ import { count } from "../../core/text.ts";
 import { chosenNetwork } from "../../recipe/chain-block.ts";
 import type { NetworkName } from "../../recipe/networks.ts";
 import { portableWord } from "../../recipe/project.ts";
-import type { AgentName } from "../../recipe/types.ts";
 import { type Line, print, printJson } from "../../report/terminal/printer.ts";
 import { recipeInHand } from "../../run/choose-feature.ts";
 import { runDoctor } from "../../run/doctor.ts";

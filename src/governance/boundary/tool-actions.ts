@@ -2,7 +2,7 @@ import type { Action } from "./action.ts";
 import type { Place } from "./place.ts";
 import { shellActions } from "./shell-actions.ts";
 
-/** What Claude Code, Codex and Cursor send before a tool call. Cursor's shell hook has only `command`. */
+/** What an agent sends before a tool call. Cursor's shell hook has only `command`. */
 export interface ToolCall {
   tool_name?: string;
   tool_input?: Record<string, unknown>;
@@ -17,6 +17,8 @@ const WRITING = /^(Write|Edit|MultiEdit|NotebookEdit|StrReplace)$/;
 const READING = /^(Read|Glob|Grep|LS|NotebookRead|LSP|view_image)$/;
 /** These keep the agent's own books. What a subagent does comes through the hook like any other call. */
 const BOOKKEEPING = /^(Todo\w+|Task\w*|Agent|Skill|ToolSearch|\w+PlanMode|BashOutput|KillShell|update_plan)$/;
+/** The prompt tells the agent to use these, and they change none of its files. */
+const CHECKING = /^(mcp__harness__|MCP:)(check|look)$/;
 
 function textField(input: Record<string, unknown>, ...names: string[]): string {
   const value = names.map((name) => input[name]).find((field) => typeof field === "string");
@@ -39,7 +41,9 @@ export function toolActions(call: ToolCall, place: Place): Action[] {
   if (SHELL.test(tool) || (tool === "Monitor" && "command" in input)) {
     const line = textField(input, "command", "cmd");
     const within = typeof input.workdir === "string" ? place.in(input.workdir) : place;
-    const actions = shellActions(line, within);
+    const isChecking = ({ kind, words }: Action): boolean =>
+      kind === "shell" && /^hedera-harness (check|look)$/.test(words.slice(0, 2).join(" "));
+    const actions = shellActions(line, within).filter((action) => !isChecking(action));
     const patches = actions.some(({ words }) => words[0] === "apply_patch");
     return patches ? [...actions, ...patchActions(line, within)] : actions;
   }
@@ -47,5 +51,7 @@ export function toolActions(call: ToolCall, place: Place): Action[] {
   if (WRITING.test(tool)) return [place.write(path())];
   if (tool === "Delete") return [place.delete(path())];
   if (READING.test(tool)) return [place.read(String(input.file_path ?? input.path ?? "."))];
-  return BOOKKEEPING.test(tool) || tool.endsWith(ASK_TOOL) ? [] : [{ kind: "tool", words: [tool] }];
+  return BOOKKEEPING.test(tool) || CHECKING.test(tool) || tool.endsWith(ASK_TOOL)
+    ? []
+    : [{ kind: "tool", words: [tool] }];
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { AGENT_NAMES } from "../types.ts";
+import { AGENT_NAMES } from "../../agents/registry.ts";
 import { chainValidation } from "./chain.ts";
 import { command } from "./commands.ts";
 import { anyText, flag, list, milliseconds, numeric, path, positiveInteger, text, unquoteFlag } from "./fields.ts";
@@ -8,8 +8,14 @@ import { serviceKeys } from "./services.ts";
 import { skillKeys } from "./skills.ts";
 import { paths, secretScan } from "./static.ts";
 
+const agentName = z.preprocess(
+  (name) => (typeof name === "string" ? name.trim().toLowerCase() : name),
+  z.enum(AGENT_NAMES),
+);
+const agents = list(agentName);
+
 const agentBlock = z.strictObject({
-  provider: z.unknown().optional(),
+  provider: z.unknown().optional().describe("acp: it speaks the Agent Client Protocol."),
   command: text.describe("The program. It runs with no shell."),
   args: list(anyText).default([]).describe("{prompt} and {workspace} are filled in."),
   env: z.record(z.string(), anyText).default({}),
@@ -17,8 +23,18 @@ const agentBlock = z.strictObject({
 });
 
 const validator = z.union([
-  agentBlock.partial({ command: true }).extend({ enabled: flag.default(true) }),
-  flag.transform((enabled) => ({ enabled, command: undefined, args: [], env: {}, timeoutMs: undefined })),
+  agentBlock.partial({ command: true }).extend({
+    enabled: flag.default(true),
+    agent: agents.optional().describe("The evaluator, if it is not the recipe's agent."),
+  }),
+  flag.transform((enabled) => ({
+    enabled,
+    agent: undefined,
+    command: undefined,
+    args: [],
+    env: {},
+    timeoutMs: undefined,
+  })),
 ]);
 
 const increment = z.union([
@@ -55,10 +71,9 @@ export const specFile = z.strictObject({
     .optional()
     .describe("The assertions that the evaluator grades: one file, or one for each increment."),
   eval: list(path).optional().describe("Another name for contract."),
-  agent: z
-    .preprocess((name) => (typeof name === "string" ? name.trim().toLowerCase() : name), z.enum(AGENT_NAMES))
+  agent: agents
     .optional()
-    .describe("The default is cursor, or claude in schema 3."),
+    .describe("The default is cursor, or claude in schema 3. In a list, each is the fallback of the one before."),
   generator: agentBlock.optional().describe("A command line to use in place of the agent's."),
   validator: validator.optional().describe("Turns EVALUATE on."),
   maxAttempts: positiveInteger
@@ -87,6 +102,15 @@ export const specFile = z.strictObject({
       ),
     })
     .prefault({}),
+  sandbox: z
+    .preprocess(
+      (value) => (typeof value === "string" ? unquoteFlag(value.trim().toLowerCase()) : value),
+      z.literal([true, false, "strict"], "use true, false or strict"),
+    )
+    .default(true)
+    .describe(
+      "Confines the agent and the checks, on Linux. With strict they write only to their workspace and to caches.",
+    ),
   workspace: z
     .strictObject({
       include: list(path)

@@ -13,7 +13,7 @@ import {
   verdictOf,
   workedMs,
 } from "../summary.ts";
-import { formatDuration, formatTime, NOTICE_KINDS, numbered, positionOf } from "../wording.ts";
+import { describeSandbox, formatDuration, formatTime, NOTICE_KINDS, numbered, positionOf } from "../wording.ts";
 import { type Content, html, type Markup } from "./markup.ts";
 import { artifact, mark, meta, output, type Tone, tag } from "./parts.ts";
 
@@ -37,7 +37,7 @@ export function verdictHeader(run: RunSummary): Markup {
       <h1>${mark(TONES[verdict], verdict)}<span>${headline(run)}</span> <span class="name">${name}</span></h1>
       ${commit && html`<p class="commit">${judged ? "Commit" : "Last checkpoint"} <code>${commit}</code></p>`}
       <p>${sentence(run)} ${caveats(run)}</p>
-      ${meta(git && html`<code>${git.branch}</code> from <code>${git.baseBranch}</code>`, run.calls.length > 0 && agent, formatTime(run.startedAt))}
+      ${meta(git && html`<code>${git.branch}</code> from <code>${git.baseBranch}</code>`, run.calls.length > 0 && agent, describeSandbox(run.start), formatTime(run.startedAt))}
     </div>
     <dl class="figures">${figures(run).map(([label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>
     ${followUp(run)}

@@ -7,6 +7,7 @@ import {
   ATTEMPT_KINDS,
   describeDecision,
   describeFinding,
+  describeSandbox,
   formatDuration,
   movement,
   NOTICE_KINDS,
@@ -23,7 +24,11 @@ export function progressLines(event: HarnessEvent, run: RunSummary | undefined):
       return [
         { text: opening(event), tone: "strong" },
         ...(event.agentWorkspace
-          ? [aside(`the agent works in ${event.agentWorkspace}, so this folder stays yours`)]
+          ? [
+              aside(
+                `the agent works in ${event.agentWorkspace}, so this folder stays yours (${describeSandbox(event)})`,
+              ),
+            ]
           : []),
       ];
     case "baseline.started":

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { AGENT_NAMES, type AgentName, PRESETS } from "../../agents/registry.ts";
 import { readText } from "../../core/files.ts";
 import type { Environment } from "../../core/session.ts";
 import { BURNER_WALLET, dependenciesOf } from "../../frameworks/dependencies.ts";
@@ -10,7 +11,7 @@ import { findProgram } from "../../process/program.ts";
 import { detectProject } from "../../recipe/project.ts";
 import { listScripts, type Script, scriptsNamed } from "../../recipe/scripts.ts";
 import { BUILD_SCRIPTS, findServers } from "../../recipe/server.ts";
-import type { AgentName, Project, Server } from "../../recipe/types.ts";
+import type { Project, Server } from "../../recipe/types.ts";
 import { type Check, type Contracts, surveyContracts } from "./contracts.ts";
 import { findRoutes } from "./routes.ts";
 
@@ -38,13 +39,6 @@ const CHECKS = {
 const UNFIT = /--watch(All)?(?![=\w])|no test specified|\b(forge|make|docker)\b/;
 /** Needs a chain, a browser or a terminal. */
 const UNFIT_TEST = /\b(hardhat|playwright|cypress|react-scripts|ng test)\b/;
-
-const AGENT_PROGRAMS: [string, AgentName][] = [
-  ["claude", "claude"],
-  ["agent", "cursor"],
-  ["cursor-agent", "cursor"],
-  ["codex", "codex"],
-];
 
 /** The root's script for each purpose, or failing that each workspace's. */
 function chooseChecks(scripts: Script[]): Check[] {
@@ -102,6 +96,6 @@ export async function surveyProject(workspace: string, env: Environment): Promis
     hasBurnerWallet: packages.some((dependencies) => BURNER_WALLET in dependencies),
     server: servesBuild ? (built ?? live) : (live ?? built),
     routes: app?.routes ?? [],
-    agent: AGENT_PROGRAMS.find(([program]) => findProgram(program, workspace, env))?.[1],
+    agent: AGENT_NAMES.find((name) => PRESETS[name].programs.some((program) => findProgram(program, workspace, env))),
   };
 }

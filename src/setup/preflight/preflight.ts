@@ -11,16 +11,21 @@ export interface Needs {
   generator: boolean;
   evaluator: boolean;
   chain: boolean;
+  /** The checks that take seconds are wanted too. */
+  isThorough?: boolean;
 }
 
 /** The agents and the operator's account. `doctor` shows the same checks. */
-export async function servicesHealth(session: Session, { generator, evaluator, chain }: Needs): Promise<Health[]> {
+export async function servicesHealth(
+  session: Session,
+  { generator, evaluator, chain, isThorough }: Needs,
+): Promise<Health[]> {
   const { recipe, env } = session;
-  const sameAgent = generator && !recipe.generator && !recipe.evaluator?.command;
+  const sameAgent = generator && !recipe.generator && !recipe.evaluator?.command && !recipe.evaluator?.agents;
   const config = chain ? recipe.chain : undefined;
   const groups = await Promise.all([
-    generator ? createAgent(session, "generator").health() : [],
-    evaluator && !sameAgent ? createAgent(session, "evaluator").health() : [],
+    generator ? createAgent(session, "generator").health({ isThorough }) : [],
+    evaluator && !sameAgent ? createAgent(session, "evaluator").health({ isThorough }) : [],
     generator || evaluator ? settingsHealth(env) : [],
     config ? healthOfChain(config, env) : [],
   ]);

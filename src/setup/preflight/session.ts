@@ -3,6 +3,7 @@ import { browserHealth } from "../../browser/chromium.ts";
 import { portHealth } from "../../browser/port.ts";
 import type { Health } from "../../core/health.ts";
 import type { Session } from "../../core/session.ts";
+import { sandboxHealth } from "../../workspace/sandbox.ts";
 import { servicesHealth } from "./preflight.ts";
 import { managerHealth, programsHealth } from "./programs.ts";
 
@@ -10,8 +11,9 @@ import { managerHealth, programsHealth } from "./programs.ts";
 export async function sessionHealth(session: Session, { browser }: { browser: boolean }): Promise<Health[]> {
   const { evaluator, server } = session.recipe;
   const groups = await Promise.all([
-    servicesHealth(session, { generator: true, evaluator: evaluator !== undefined, chain: true }),
+    servicesHealth(session, { generator: true, evaluator: evaluator !== undefined, chain: true, isThorough: true }),
     boundariesHealth(session),
+    sandboxHealth(session),
     managerHealth(session),
     programsHealth(session),
     server && browser ? browserHealth(session.supervisor.childEnv) : [],
@@ -31,7 +33,7 @@ function boundariesHealth(session: Session): Health {
   }
   const message = "Boundaries are checked after the act, in the diff and git's trace: a custom command has no hook";
   if (!session.recipe.governance.actions) return { id, status: "ok", message };
-  const fix = "use agent: claude, codex or cursor in place of generator";
+  const fix = "name an agent in place of generator, or give it provider: acp";
   return {
     id,
     status: "warn",

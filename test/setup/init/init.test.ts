@@ -77,7 +77,7 @@ describe("cloning", () => {
     expect(stdout).toMatch(/no burner wallet.*cd "my app"/s);
 
     const { recipe, warnings } = await loadRecipe({ workspace: target });
-    expect([warnings, recipe.agent, recipe.server.command]).toEqual([[], "claude", "yarn next:serve"]);
+    expect([warnings, recipe.agents, recipe.server.command]).toEqual([[], ["claude"], "yarn next:serve"]);
     expect(commandsOf(recipe)).toEqual(["yarn install", "yarn next:check-types", "yarn next:lint", "yarn next:build"]);
     expect(recipe.smoke.routes.map(({ path }) => path)).toEqual(["/", "/cart"]);
   });

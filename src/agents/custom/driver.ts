@@ -1,9 +1,11 @@
+import { resolve } from "node:path";
 import type { Role } from "../../core/events.ts";
 import type { Session } from "../../core/session.ts";
 import type { CommandBlock } from "../../recipe/types.ts";
-import { writeMcpConfig } from "./claude.ts";
-import { mcpOverlay } from "./cursor.ts";
-import type { Driver } from "./driver.ts";
+import { acpDriver } from "../acp/driver.ts";
+import { writeMcpConfig } from "../claude/driver.ts";
+import { mcpOverlay } from "../cursor/driver.ts";
+import type { Driver } from "../driver.ts";
 
 const DEFAULT_TIMEOUT_MS = 1_800_000;
 /** Linux takes 128 KiB in one argument. */
@@ -22,18 +24,27 @@ export function customDriver(session: Session, block: CommandBlock, role: Role, 
   const model = modelAt > 0 ? block.args[modelAt] : undefined;
   const delivery = role === "evaluator" ? preset.name : undefined;
   const key = role === "evaluator" ? "validator" : "generator";
-  return {
+  const about = {
     name: "custom",
     title: `The ${key} command (${block.command})`,
     program: block.command.replaceAll("{workspace}", () => session.workspace),
     env: block.env,
+    timeoutMs: block.timeoutMs ?? DEFAULT_TIMEOUT_MS,
+    install: `install it, or correct ${key}.command in the recipe`,
+    login: "to the agent behind it",
+  };
+  if (block.speaksAcp) {
+    const args = block.args.map((arg) => arg.replaceAll("{workspace}", () => session.workspace));
+    // An evaluator is started in another folder.
+    const program = /[\\/]/.test(about.program) ? resolve(session.workspace, about.program) : about.program;
+    return { ...acpDriver(session, { ...about, quirks: {}, command: () => ({ args }) }), ...about, program };
+  }
+  return {
+    ...about,
     // A model of the user's own choosing is not swapped for the preset's cheaper one.
     models: model === preset.models.main ? preset.models : { main: model },
     can: { resume: false, hook: false, parallel: delivery !== "cursor" },
     takesSystem: false,
-    timeoutMs: block.timeoutMs ?? DEFAULT_TIMEOUT_MS,
-    install: `install it, or correct ${key}.command in the recipe`,
-    login: "to the agent behind it",
     async launch(turn) {
       const [url] = Object.values(turn.mcp ?? {});
       const mcpConfig = url && (await writeMcpConfig(session, turn));

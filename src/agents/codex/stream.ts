@@ -1,5 +1,5 @@
 import { problemOf } from "../problem.ts";
-import { sumOf, type Transcript } from "./transcript.ts";
+import { sumOf, type Transcript } from "../transcript.ts";
 
 interface Item {
   id: string;

@@ -1,4 +1,4 @@
-import type { Transcript } from "./transcript.ts";
+import type { Transcript } from "../transcript.ts";
 
 /** The one event of Cursor's `stream-json` that Claude Code's lacks. */
 export interface CursorToolEvent {

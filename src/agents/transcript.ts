@@ -1,5 +1,5 @@
-import type { Usage } from "../../core/events.ts";
-import type { Problem } from "../problem.ts";
+import type { Usage } from "../core/events.ts";
+import type { Problem } from "./problem.ts";
 
 export interface Listener {
   conversation(id: string): void;

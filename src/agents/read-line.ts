@@ -1,6 +1,6 @@
-import { readClaudeEvent } from "./claude.ts";
-import { readCodexEvent } from "./codex.ts";
-import { readCursorToolEvent } from "./cursor.ts";
+import { readClaudeEvent } from "./claude/stream.ts";
+import { readCodexEvent } from "./codex/stream.ts";
+import { readCursorToolEvent } from "./cursor/stream.ts";
 import type { Transcript } from "./transcript.ts";
 
 /**

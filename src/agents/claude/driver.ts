@@ -8,9 +8,10 @@ import {
   hookCommand,
   LONG_TOOL_CALL_MS,
   PRESET_TIMEOUT_MS,
+  type Preset,
   type Turn,
   writePrivate,
-} from "./driver.ts";
+} from "../driver.ts";
 
 const GENERATOR_TOOLS = ["Bash", "PowerShell", "Read", "Edit", "Write", "Skill", "WebFetch", "WebSearch"];
 const DRAFTER_TOOLS = ["Read", "Glob", "Grep"];
@@ -41,10 +42,13 @@ function permissions({ role, trustsProject, mcp = {} }: Turn): string[] {
 function settings({ role, hook }: Turn): object {
   if (role !== "generator") return { disableAllHooks: true, autoMemoryEnabled: false };
   if (!hook) return {};
+  // Given `args`, it needs no shell. Elsewhere a shell is sure to be there, and turns a crash into a refusal.
+  const handler =
+    process.platform === "win32" ? { command: hook.file, args: hook.args } : { command: hookCommand(hook) };
   // Without the explicit `false`, a project could switch the hook off.
   return {
     disableAllHooks: false,
-    hooks: { PreToolUse: [{ hooks: [{ type: "command", command: hookCommand(hook) }] }] },
+    hooks: { PreToolUse: [{ hooks: [{ type: "command", ...handler }] }] },
   };
 }
 
@@ -54,7 +58,7 @@ async function projectHasCredentials(workspace: string): Promise<boolean> {
   return keys.some((key) => key === "apiKeyHelper" || CREDENTIALS.test(key));
 }
 
-export function claudeDriver(session: Session): Driver {
+function claudeDriver(session: Session): Driver {
   return {
     name: "claude",
     title: "Claude Code",
@@ -99,3 +103,5 @@ export function claudeDriver(session: Session): Driver {
     },
   };
 }
+
+export const claude: Preset = { programs: ["claude"], home: [".claude", ".claude.json"], driver: claudeDriver };

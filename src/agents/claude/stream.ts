@@ -1,5 +1,5 @@
 import { type Problem, problemOf } from "../problem.ts";
-import { sumOf, type Transcript } from "./transcript.ts";
+import { sumOf, type Transcript } from "../transcript.ts";
 
 interface Block {
   type: string;
@@ -23,7 +23,7 @@ export interface ClaudeEvent {
   error?: string;
   error_status?: number | null;
   retry_delay_ms?: number;
-  rate_limit_info?: { status?: string; resetsAt?: number };
+  rate_limit_info?: { status?: string; resetsAt?: number; overageStatus?: string };
   is_error?: boolean;
   result?: string;
   errors?: string[];
@@ -37,7 +37,11 @@ export interface ClaudeEvent {
 const KINDS: Record<string, Problem["kind"]> = {
   401: "login",
   authentication_failed: "login",
+  oauth_org_not_allowed: "login",
+  cloud_credential_error: "login",
+  verification_required: "login",
   billing_error: "credit",
+  account_on_hold: "credit",
   model_not_found: "model",
   429: "limit",
   rate_limit: "limit",
@@ -59,8 +63,11 @@ export function readClaudeEvent(event: ClaudeEvent, transcript: Transcript): voi
   else if (event.type === "assistant") readAssistant(event, blocks, transcript);
   else if (event.type === "user") readToolResults(blocks, transcript);
   else if (event.type === "result") readResult(event, transcript);
-  else if (event.rate_limit_info?.status === "rejected" && event.rate_limit_info.resetsAt) {
-    transcript.resetsAt = event.rate_limit_info.resetsAt * 1000;
+  else if (event.rate_limit_info) {
+    const { status, resetsAt, overageStatus } = event.rate_limit_info;
+    // On extra usage the plan's limit is reached, and requests go on.
+    const isStopped = status === "rejected" && !overageStatus?.startsWith("allowed");
+    transcript.resetsAt = isStopped && resetsAt ? resetsAt * 1000 : undefined;
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Session } from "../../core/session.ts";
 import { findProgram } from "../../process/program.ts";
+import { booleanAt, type Driver, flag, hookCommand, PRESET_TIMEOUT_MS, type Preset, type Turn } from "../driver.ts";
 import type { Overlay } from "../overlay.ts";
-import { booleanAt, type Driver, flag, hookCommand, PRESET_TIMEOUT_MS, type Turn } from "./driver.ts";
 
 const serversOf = ({ mcp = {} }: Turn): object =>
   Object.fromEntries(Object.entries(mcp).map(([name, url]) => [name, { url }]));
@@ -36,7 +36,7 @@ function readerOverlay(turn: Turn): Overlay {
   };
 }
 
-export function cursorDriver({ workspace, env }: Session): Driver {
+function cursorDriver({ workspace, env }: Session): Driver {
   return {
     name: "cursor",
     title: "Cursor",
@@ -50,7 +50,7 @@ export function cursorDriver({ workspace, env }: Session): Driver {
     login: "agent login",
     launch: async (turn) => ({
       args: [
-        ...["-p", "--trust", "--sandbox", "enabled", "--workspace", workspace, "--force", "--approve-mcps"],
+        ...["-p", "--trust", "--workspace", workspace, "--force", "--approve-mcps"],
         ...["--output-format", "stream-json"],
         ...flag("--model", turn.model),
         ...flag("--resume", turn.conversation),
@@ -64,3 +64,9 @@ export function cursorDriver({ workspace, env }: Session): Driver {
     },
   };
 }
+
+export const cursor: Preset = {
+  programs: ["agent", "cursor-agent"],
+  home: [".cursor", ".config/cursor", ".local/share/cursor-agent"],
+  driver: cursorDriver,
+};
