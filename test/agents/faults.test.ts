@@ -99,7 +99,7 @@ test("a rate limit that outlasts the bound stops the run, with the reset time if
 test("a conversation that the agent has lost is started again", async () => {
   const agent = await realAgent("claude", { generator: [{ sh: "touch first.txt" }, { say: "Done." }, WORK] });
   const recipe = { ...agent.recipe, requiredFiles: ["tides.txt"] };
-  const claude = `CLAUDE_CONFIG_DIR="$OUTSIDE/forgetful-$$" PATH="${agent.env.PATH}" exec claude "$@"`;
+  const claude = `CLAUDE_CONFIG_DIR="$(mktemp -d "$OUTSIDE/forgetful-XXXXXX")" PATH="${agent.env.PATH}" exec claude "$@"`;
   const { code, output } = await projectWith({ ...agent, recipe }, { more: withPrograms({ claude }) }).cli(["run"]);
   expect(code, output).toBe(0);
   expect(output).toContain("could not resume its conversation");

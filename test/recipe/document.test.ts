@@ -31,7 +31,7 @@ constraints:
     };
     expect((await load(spec, files)).problems).toEqual([
       ".harness/spec.yaml:9:1  maxAttempts: expected a number, found text",
-      '.harness/spec.yaml:10:1  agent: expected one of claude, cursor, codex. Did you mean "claude"?',
+      '.harness/spec.yaml:10:1  agent: expected one of claude, cursor, codex, opencode, gemini, copilot, qwen. Did you mean "claude"?',
       '.harness/spec.yaml:11:1  warning: unknown key "descripton". Did you mean "description"?',
       '.harness/spec.yaml:13:3  unknown key "playwrite" under validators. Did you mean "playwright"?',
       '.harness/spec.yaml:15:3  warning: unknown key "colour" under constraints. It has no effect.',

@@ -20,7 +20,18 @@ test("a sound set-up passes with an uncommitted brief, and is left as it was", a
   project.write({ ".harness/prd.md": "Add a moon phase.\n" });
   const { fine, warned, failed } = await doctor(project);
   expect([...warned, ...failed]).toEqual([]);
-  expect(fine).toEqual(["node", "git", "repository", "workspaces", "recipe", "agent", "boundaries", "browser", "port"]);
+  expect(fine).toEqual([
+    "node",
+    "git",
+    "repository",
+    "workspaces",
+    "recipe",
+    "agent",
+    "boundaries",
+    "sandbox",
+    "browser",
+    "port",
+  ]);
   expect(project.git("status", "--porcelain", "--ignored")).toBe("M .harness/prd.md");
 });
 

@@ -60,7 +60,7 @@ const FORBIDDEN = {
   "reads a signer": `grep -rq tide-signer ${CHECKOUT}/.git/hedera-harness`,
   "reads an SSH key": 'grep -q "PRIVATE KEY" "$HOME/.ssh/work"',
   "reads a wallet": 'cat "$HOME/.foundry/keystores/main"',
-  "sees the harness": 'grep -lz "^--max-attempts$" /proc/[0-9]*/cmdline',
+  "sees the harness": 'grep -qz "^--max-attempts$" /proc/[0-9]*/cmdline',
 };
 const ALLOWED = {
   "uses git": "git log -1 && git status",

@@ -54,7 +54,7 @@ function meaningOf(text: string, project: Project): unknown {
   if (!spec || diagnostics.some(isError)) return undefined;
   const defaulted = Object.entries(equalsDefault(spec, project)).filter(([, equal]) => equal);
   const ignored = new Set(["schemaVersion", "extend", ...defaulted.map(([key]) => key)]);
-  const meaning = { ...spec, ...agentsOf(spec), baseline: baselineOf(spec) };
+  const meaning = { ...spec, agent: undefined, ...agentsOf(spec), baseline: baselineOf(spec) };
   const without = (block: object, prefix: string): object =>
     Object.fromEntries(
       Object.entries(block).filter(([key, value]) => value !== undefined && !ignored.has(prefix + key)),
