@@ -15,8 +15,12 @@ const busyMs = () => cpus().reduce((sum, { times }) => sum + times.user + times.
 
 /** Longer than the tool waits for files to be still. */
 const IDLE_SECONDS = 7;
-/** A dev server that is idle may yet write its cache. */
-const hasDevServer = () => spawnSync("pgrep", ["next-server"]).status === 0;
+/** The sandbox hides the tool's processes, but not their ports. */
+const listeners = () =>
+  ["tcp", "tcp6"].flatMap((table) => readFileSync(`/proc/net/${table}`, "utf8").match(/:0000 0A /g) ?? []).length;
+const listenersAtStart = process.platform === "linux" ? listeners() : undefined;
+/** A dev server that is idle may yet write its cache. Where that cannot be told, no time is skipped. */
+const hasDevServer = () => listenersAtStart === undefined || listeners() > listenersAtStart;
 
 /** Once the machine is idle the tool has nothing left to do, and the rest of the time is skipped. */
 async function ponder(seconds) {
